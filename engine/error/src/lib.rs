@@ -1,0 +1,9 @@
+//! What Skep tells a user who is stuck: Hive's own `FAILED:` line, then the position, the cause and the fix.
+
+mod error;
+mod span;
+mod text;
+
+pub use error::{Class, Error, Result};
+pub use span::{Position, Span};
+pub use text::{Language, Text};
