@@ -1,0 +1,58 @@
+//! Directories and files of HDFS and the local disk.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Disk {
+    Hdfs,
+    Local,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Location {
+    pub disk: Disk,
+    /// Absolute, with no scheme.
+    pub path: String,
+}
+
+impl Location {
+    pub fn new(disk: Disk, path: impl Into<String>) -> Self {
+        Self { disk, path: path.into() }
+    }
+
+    pub fn child(&self, name: &str) -> Self {
+        Self::new(self.disk, format!("{}/{name}", self.path.trim_end_matches('/')))
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        let (parent, name) = self.path.rsplit_once('/')?;
+        (!name.is_empty()).then(|| Self::new(self.disk, if parent.is_empty() { "/" } else { parent }))
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    /// In name order, up to the limit that was asked for.
+    pub entries: Vec<Entry>,
+    pub total: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub is_directory: bool,
+    /// For a directory, of all the files under it.
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Preview {
+    pub bytes: u64,
+    /// The file's first bytes.
+    pub head: Vec<u8>,
+    pub block_sizes: Vec<u64>,
+}

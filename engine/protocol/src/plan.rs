@@ -1,0 +1,62 @@
+//! A plan as the page draws it: stages of operators, tied to the lines of EXPLAIN.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlanView {
+    /// Each comes after those that it depends on.
+    pub stages: Vec<StageView>,
+    pub explain: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StageView {
+    /// Such as `Stage-1`.
+    pub name: String,
+    /// EXPLAIN's heading, such as `Map Reduce`.
+    pub kind: String,
+    pub depends_on: Vec<String>,
+    /// Each comes after its inputs.
+    pub operators: Vec<OperatorView>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Map,
+    Reduce,
+    /// Outside any job: fetching rows or moving files.
+    Client,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OperatorView {
+    /// Unique in the plan.
+    pub id: u32,
+    /// EXPLAIN's name, such as `Group By Operator`.
+    pub name: String,
+    pub phase: Phase,
+    /// The operators whose rows it reads, which may be in an earlier phase or stage.
+    pub inputs: Vec<u32>,
+    /// EXPLAIN's `key: value` lines, the most telling first.
+    pub details: Vec<(String, String)>,
+    /// Its own lines of [`PlanView::explain`], counted from 0.
+    pub lines: Range<u32>,
+    pub counters: Option<Counters>,
+}
+
+/// What an operator did, summed over its tasks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    pub rows: u64,
+    /// For operators that read, shuffle or write.
+    pub bytes: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StageProgress {
+    pub stage: String,
+    pub map_percent: u8,
+    pub reduce_percent: u8,
+}
