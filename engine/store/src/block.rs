@@ -1,8 +1,10 @@
 //! Immutable runs of bytes. A file is a list of them, and so is the output of a task.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use skep_error::Error;
 
 /// The most that a block of a file holds. These are the store's blocks, not the 128 MB ones that HDFS reports.
 pub const BLOCK_BYTES: usize = 4 << 20;
@@ -10,7 +12,7 @@ pub const BLOCK_BYTES: usize = 4 << 20;
 /// Never reused, so any copy of a block's bytes stays valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BlockId {
-    /// Drawn at random for each upload or task, which can then name its blocks without asking anyone.
+    /// One of [`Writers`](crate::Writers) for each upload or task, which can then name its blocks by itself.
     pub writer: u64,
     pub number: u32,
 }
@@ -18,6 +20,18 @@ pub struct BlockId {
 impl fmt::Display for BlockId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:016x}-{}", self.writer, self.number)
+    }
+}
+
+impl FromStr for BlockId {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        text.split_once('-')
+            .and_then(|(writer, number)| {
+                Some(Self { writer: u64::from_str_radix(writer, 16).ok()?, number: number.parse().ok()? })
+            })
+            .ok_or_else(|| Error::system(format!("'{text}' does not name a block")))
     }
 }
 

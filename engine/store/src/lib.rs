@@ -1,5 +1,14 @@
 //! What a warehouse is kept in: immutable blocks of bytes, and keyed records that are committed atomically.
 
 mod block;
+mod memory;
+mod records;
+mod store;
+mod writers;
 
+pub use arrow_buffer::Buffer;
 pub use block::{BLOCK_BYTES, Block, BlockId, block_end};
+pub use memory::MemoryStore;
+pub use records::{Change, Journal, Records, Write};
+pub use store::{Commit, Committed, FORMAT_VERSION, Snapshot, Store, missing_block};
+pub use writers::Writers;
