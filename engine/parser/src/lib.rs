@@ -1,0 +1,3 @@
+//! HiveQL scripts to statements, and statements to a tree with spans.
+
+pub mod ast;
