@@ -1,0 +1,119 @@
+//! The keys that have an effect in Skep. To honour another, add a line here and read it with `Settings::get`.
+
+use std::marker::PhantomData;
+
+/// An honoured key whose value is a `T`.
+#[derive(Debug)]
+pub struct Key<T> {
+    pub(crate) name: &'static str,
+    value: PhantomData<T>,
+}
+
+impl<T> Key<T> {
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+}
+
+/// A type that a setting can be read as. Text that does not parse counts as the key's default, as in Hadoop.
+pub trait Setting: Default {
+    fn parse(text: &str) -> Option<Self>;
+}
+
+impl Setting for bool {
+    fn parse(text: &str) -> Option<Self> {
+        text.trim().to_ascii_lowercase().parse().ok()
+    }
+}
+
+impl Setting for i64 {
+    fn parse(text: &str) -> Option<Self> {
+        text.trim().parse().ok()
+    }
+}
+
+impl Setting for f64 {
+    fn parse(text: &str) -> Option<Self> {
+        text.trim().trim_end_matches(['f', 'F', 'd', 'D']).parse().ok()
+    }
+}
+
+impl Setting for String {
+    fn parse(text: &str) -> Option<Self> {
+        Some(text.to_owned())
+    }
+}
+
+macro_rules! honoured {
+    ($($constant:ident: $ty:ty = $name:literal;)*) => {
+        $(#[doc = $name] pub const $constant: Key<$ty> = Key { name: $name, value: PhantomData };)*
+        pub(crate) const HONOURED: &[&str] = &[$($name),*];
+    };
+}
+
+honoured! {
+    // The session and the command line
+    PRINT_HEADER: bool = "hive.cli.print.header";
+    PRINT_CURRENT_DB: bool = "hive.cli.print.current.db";
+    CLI_PROMPT: String = "hive.cli.prompt";
+    CLI_ERRORS_IGNORE: bool = "hive.cli.errors.ignore";
+    SESSION_SILENT: bool = "hive.session.silent";
+    CONF_VALIDATION: bool = "hive.conf.validation";
+    CONF_RESTRICTED_LIST: String = "hive.conf.restricted.list";
+    CONF_HIDDEN_LIST: String = "hive.conf.hidden.list";
+    VARIABLE_SUBSTITUTE: bool = "hive.variable.substitute";
+    VARIABLE_SUBSTITUTE_DEPTH: i64 = "hive.variable.substitute.depth";
+    LOCAL_TIME_ZONE: String = "hive.local.time.zone";
+    AUTHORIZATION_ENABLED: bool = "hive.security.authorization.enabled";
+    LANGUAGE: String = "skep.language";
+
+    // Tables and files
+    WAREHOUSE_DIR: String = "hive.metastore.warehouse.dir";
+    DEFAULT_FILE_FORMAT: String = "hive.default.fileformat";
+    DEFAULT_FILE_FORMAT_MANAGED: String = "hive.default.fileformat.managed";
+    DROP_IGNORE_NONEXISTENT: bool = "hive.exec.drop.ignorenonexistent";
+    STATS_AUTOGATHER: bool = "hive.stats.autogather";
+    COMPRESS_OUTPUT: bool = "hive.exec.compress.output";
+    OUTPUT_CODEC: String = "mapreduce.output.fileoutputformat.compress.codec";
+    MERGE_MAP_FILES: bool = "hive.merge.mapfiles";
+    MERGE_MAPRED_FILES: bool = "hive.merge.mapredfiles";
+    MERGE_SIZE_PER_TASK: i64 = "hive.merge.size.per.task";
+    MERGE_SMALL_FILES_AVERAGE: i64 = "hive.merge.smallfiles.avgsize";
+    BLOCK_SIZE: i64 = "skep.block.size";
+
+    // Dynamic partitions
+    DYNAMIC_PARTITION: bool = "hive.exec.dynamic.partition";
+    DYNAMIC_PARTITION_MODE: String = "hive.exec.dynamic.partition.mode";
+    MAX_DYNAMIC_PARTITIONS: i64 = "hive.exec.max.dynamic.partitions";
+    MAX_DYNAMIC_PARTITIONS_PER_NODE: i64 = "hive.exec.max.dynamic.partitions.pernode";
+    DEFAULT_PARTITION_NAME: String = "hive.exec.default.partition.name";
+
+    // What the compiler accepts
+    MAPRED_MODE: String = "hive.mapred.mode";
+    STRICT_ORDER_BY_NO_LIMIT: bool = "hive.strict.checks.orderby.no.limit";
+    STRICT_NO_PARTITION_FILTER: bool = "hive.strict.checks.no.partition.filter";
+    STRICT_CARTESIAN_PRODUCT: bool = "hive.strict.checks.cartesian.product";
+    STRICT_TYPE_SAFETY: bool = "hive.strict.checks.type.safety";
+    STRICT_BUCKETING: bool = "hive.strict.checks.bucketing";
+    QUOTED_IDENTIFIERS: String = "hive.support.quoted.identifiers";
+    GROUP_BY_POSITION: bool = "hive.groupby.position.alias";
+    ORDER_BY_POSITION: bool = "hive.orderby.position.alias";
+    GROUP_AND_ORDER_BY_POSITION: bool = "hive.groupby.orderby.position.alias";
+    UNIQUE_COLUMN_NAMES: bool = "hive.resultset.use.unique.column.names";
+    CBO_ENABLE: bool = "hive.cbo.enable";
+
+    // Plans and jobs
+    FETCH_TASK_CONVERSION: String = "hive.fetch.task.conversion";
+    MAP_AGGREGATION: bool = "hive.map.aggr";
+    GROUP_BY_SKEW: bool = "hive.groupby.skewindata";
+    AUTO_CONVERT_JOIN: bool = "hive.auto.convert.join";
+    SMALL_TABLE_FILE_SIZE: i64 = "hive.mapjoin.smalltable.filesize";
+    IGNORE_MAP_JOIN_HINT: bool = "hive.ignore.mapjoin.hint";
+    PREDICATE_PUSHDOWN: bool = "hive.optimize.ppd";
+    VECTORIZED_EXECUTION: bool = "hive.vectorized.execution.enabled";
+    REDUCERS: i64 = "mapreduce.job.reduces";
+    REDUCERS_MAX: i64 = "hive.exec.reducers.max";
+    BYTES_PER_REDUCER: i64 = "hive.exec.reducers.bytes.per.reducer";
+    SPLIT_MAX_SIZE: i64 = "mapreduce.input.fileinputformat.split.maxsize";
+    DISABLED_RULES: String = "skep.optimizer.disabled.rules";
+}
