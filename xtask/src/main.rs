@@ -1,0 +1,74 @@
+//! `cargo xtask`: builds, serves, tests and benchmarks Skep, and installs the tools that it needs to.
+
+mod checks;
+mod conformance;
+mod size;
+mod tools;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use xshell::{Shell, cmd};
+
+const USAGE: &str = "\
+usage: cargo xtask COMMAND
+
+  serve [--dev] [TRUNK_FLAG..]  build the page and serve it; --dev builds quickly and runs slowly
+  site [--dev]                  write the site to dist/
+  dist                          write the site to dist/ and the CLI to target/release/skep
+  test [CHECK..]                run all checks, or some of: lint rust scripts size browser conformance
+  test --accept                 record which conformance cases pass now
+  bench [FLAG..]                time Skep beside DuckDB-Wasm; see docs/performance.md
+  tools                         install the tools, and print the PATH with which plain `trunk serve` works";
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace"));
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["serve", "--dev", flags @ ..] => trunk(&shell, &["serve"], flags),
+        ["serve", flags @ ..] => trunk(&shell, &["serve", "--release"], flags),
+        ["site", "--dev"] => trunk(&shell, &["build"], &[]),
+        ["site"] => build_site(&shell),
+        ["dist"] => dist(&shell),
+        ["test", "--accept"] => conformance::accept(&shell),
+        ["test", names @ ..] => checks::run(&shell, names),
+        ["bench", flags @ ..] => bench(&shell, flags),
+        ["tools"] => {
+            tools::install_for_site(&shell)?;
+            println!("export PATH=\"{}\"", shell.var("PATH")?);
+            Ok(())
+        }
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!(USAGE),
+    }
+}
+
+fn trunk(shell: &Shell, command: &[&str], flags: &[&str]) -> Result<()> {
+    tools::install_for_site(shell)?;
+    Ok(cmd!(shell, "trunk --skip-version-check {command...} {flags...}").run()?)
+}
+
+fn build_site(shell: &Shell) -> Result<()> {
+    trunk(shell, &["build", "--release"], &[])
+}
+
+fn build_debug_cli(shell: &Shell) -> Result<()> {
+    // The same targets and features as `cargo test`, so that nothing is compiled twice.
+    Ok(cmd!(shell, "cargo build --workspace --exclude skep-wasm --bins --tests").run()?)
+}
+
+fn dist(shell: &Shell) -> Result<()> {
+    build_site(shell)?;
+    cmd!(shell, "cargo build --release --package skep").run()?;
+    size::check(shell)
+}
+
+fn bench(shell: &Shell, flags: &[&str]) -> Result<()> {
+    tools::find_chromium(shell)?;
+    dist(shell)?;
+    Ok(cmd!(shell, "node tests/bench/run.mjs {flags...}").run()?)
+}

@@ -1,0 +1,151 @@
+//! Finds or installs the tools of the build. What is installed goes to one folder for each user, outside the checkout.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use xshell::{Shell, cmd};
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const TRUNK_VERSION: &str = "0.21.14";
+const BINARYEN_VERSION: &str = "121";
+/// A version for which conda-forge has both the compiler and the wasm standard library.
+const CONDA_RUST_VERSION: &str = "1.96.0";
+
+/// Puts all that Trunk runs on the shell's PATH.
+pub fn install_for_site(shell: &Shell) -> Result<()> {
+    install_wasm_target(shell)?;
+    install_trunk(shell)?;
+    install_wasm_opt(shell)?;
+    install_wasm_bindgen(shell)?;
+    install_npm_packages(shell)
+}
+
+pub fn install_wasm_target(shell: &Shell) -> Result<()> {
+    let libraries = cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").quiet().read()?;
+    if Path::new(&libraries).exists() {
+        return Ok(());
+    }
+    let folder = tool_folder("rust", CONDA_RUST_VERSION)?;
+    if !folder.exists() && cmd!(shell, "rustup target add {WASM_TARGET}").run().is_ok() {
+        return Ok(());
+    }
+    provide(shell, &folder, "bin/rustc", || {
+        let conda = find_conda(shell).with_context(|| {
+            format!("rustup could not add {WASM_TARGET}; install micromamba to get it from conda-forge")
+        })?;
+        let packages = [format!("rust={CONDA_RUST_VERSION}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST_VERSION}")];
+        conda_create(shell, &conda, &folder, &packages)
+    })?;
+    // The outer `cargo run` named its own toolchain in these.
+    shell.set_var("CARGO", folder.join("bin/cargo"));
+    shell.set_var("RUSTC", folder.join("bin/rustc"));
+    Ok(())
+}
+
+fn install_trunk(shell: &Shell) -> Result<()> {
+    if version_of(shell, "trunk").is_some_and(|version| version == TRUNK_VERSION) {
+        return Ok(());
+    }
+    let folder = tool_folder("trunk", TRUNK_VERSION)?;
+    provide(shell, &folder, "bin/trunk", || match find_conda(shell) {
+        Some(conda) => conda_create(shell, &conda, &folder, &[format!("trunk={TRUNK_VERSION}")]),
+        None => cargo_install(shell, &folder, "trunk", TRUNK_VERSION, "trunk"),
+    })
+}
+
+fn install_wasm_opt(shell: &Shell) -> Result<()> {
+    if version_of(shell, "wasm-opt").is_some_and(|version| version == BINARYEN_VERSION) {
+        return Ok(());
+    }
+    let folder = tool_folder("binaryen", BINARYEN_VERSION)?;
+    provide(shell, &folder, "bin/wasm-opt", || match find_conda(shell) {
+        Some(conda) => conda_create(shell, &conda, &folder, &[format!("binaryen={BINARYEN_VERSION}")]),
+        // The same program, itself compiled to wasm, and so several times slower.
+        None => Ok(cmd!(shell, "npm install --global --prefix {folder} binaryen@{BINARYEN_VERSION}").run()?),
+    })
+}
+
+/// The program must be the very version of the library in Cargo.lock.
+fn install_wasm_bindgen(shell: &Shell) -> Result<()> {
+    let package = cmd!(shell, "cargo pkgid wasm-bindgen").quiet().read()?;
+    let (_, version) = package.rsplit_once('@').context("cargo pkgid named no version of wasm-bindgen")?;
+    if version_of(shell, "wasm-bindgen").is_some_and(|found| found == version) {
+        return Ok(());
+    }
+    let folder = tool_folder("wasm-bindgen", version)?;
+    provide(shell, &folder, "bin/wasm-bindgen", || {
+        cargo_install(shell, &folder, "wasm-bindgen-cli", version, "wasm-bindgen")
+    })
+}
+
+pub fn install_npm_packages(shell: &Shell) -> Result<()> {
+    let stamp = "node_modules/.installed-lock.json";
+    let lock = shell.read_file("package-lock.json")?;
+    if shell.read_file(stamp).is_ok_and(|installed| installed == lock) {
+        return Ok(());
+    }
+    let npm = find(shell, "npm").context("Skep's build needs Node.js 20 or later, with npm")?;
+    cmd!(shell, "{npm} ci --ignore-scripts").run()?;
+    Ok(shell.write_file(stamp, lock)?)
+}
+
+/// Sets `CHROMIUM` for the browser tests.
+pub fn find_chromium(shell: &Shell) -> Result<()> {
+    let found = match shell.var("CHROMIUM") {
+        Ok(setting) => find(shell, &setting),
+        Err(_) => ["chromium", "chromium-browser", "google-chrome"].iter().find_map(|name| find(shell, name)),
+    };
+    let Some(program) = found else {
+        bail!("Chromium is missing. Run `sudo apt-get install chromium`, or set CHROMIUM to the browser's path.");
+    };
+    shell.set_var("CHROMIUM", program);
+    Ok(())
+}
+
+fn tool_folder(name: &str, version: &str) -> Result<PathBuf> {
+    let cache = match env::var_os("XDG_CACHE_HOME") {
+        Some(cache) => PathBuf::from(cache),
+        None => env::home_dir().context("set HOME or XDG_CACHE_HOME, for the build's tools")?.join(".cache"),
+    };
+    Ok(cache.join("skep").join(format!("{name}-{version}")))
+}
+
+/// Runs `install` unless `folder` has `program`, and puts the folder's programs first on PATH.
+fn provide(shell: &Shell, folder: &Path, program: &str, install: impl FnOnce() -> Result<()>) -> Result<()> {
+    if !folder.join(program).exists() {
+        // An interrupted installation would be in the way.
+        shell.remove_path(folder)?;
+        install()?;
+    }
+    let path = shell.var_os("PATH").unwrap_or_default();
+    let bin = folder.join("bin");
+    let others = env::split_paths(&path).filter(|entry| *entry != bin);
+    shell.set_var("PATH", env::join_paths([bin.clone()].into_iter().chain(others))?);
+    Ok(())
+}
+
+fn find(shell: &Shell, program: &str) -> Option<PathBuf> {
+    which::which_in(program, shell.var_os("PATH"), shell.current_dir()).ok()
+}
+
+fn version_of(shell: &Shell, program: &str) -> Option<String> {
+    let program = find(shell, program)?;
+    let line = cmd!(shell, "{program} --version").quiet().read().ok()?;
+    line.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(str::to_owned)
+}
+
+fn find_conda(shell: &Shell) -> Option<PathBuf> {
+    ["micromamba", "mamba", "conda"].iter().find_map(|name| find(shell, name))
+}
+
+fn conda_create(shell: &Shell, conda: &Path, folder: &Path, packages: &[String]) -> Result<()> {
+    Ok(cmd!(shell, "{conda} create --yes --quiet --prefix {folder} --override-channels -c conda-forge {packages...}")
+        .run()?)
+}
+
+fn cargo_install(shell: &Shell, folder: &Path, package: &str, version: &str, program: &str) -> Result<()> {
+    // Full optimisation would add minutes to the first build and save seconds of each later one.
+    let _level = shell.push_env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1");
+    Ok(cmd!(shell, "cargo install --locked {package} --version {version} --bin {program} --root {folder}").run()?)
+}
