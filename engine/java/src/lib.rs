@@ -1,4 +1,17 @@
 //! The behaviour of Java 8 that shows in Hive's answers.
 
+pub mod calendar;
+mod date_format;
+mod decimal_format;
+mod figures;
 pub mod float;
+pub mod formatter;
 pub mod hash;
+mod random;
+mod regex;
+
+pub use date_format::{DateFormat, WEEKDAYS};
+pub use decimal_format::DecimalFormat;
+pub use figures::Figures;
+pub use random::Random;
+pub use regex::{Pattern, Replacement};
