@@ -1,7 +1,17 @@
 //! Hive's types, single values, and columns of them.
 
+mod batch;
+mod column;
 mod hive_type;
+mod key_table;
+mod sort;
 mod storage_format;
+mod value;
 
+pub use batch::{BATCH_ROWS, Batch, set_rows};
+pub use column::{Column, Comparison, Data, Layout, Lists, NULL_ROW, Ranges, Strings, StringsBuilder, nulls_at};
 pub use hive_type::{Field, HiveType};
+pub use key_table::KeyTable;
+pub use sort::{Direction, sorted_rows};
 pub use storage_format::StorageFormat;
+pub use value::Value;

@@ -1,0 +1,121 @@
+//! Comparing columns of one type.
+
+use std::cmp::Ordering;
+
+use arrow_buffer::BooleanBuffer;
+use serde::{Deserialize, Serialize};
+
+use super::{Column, Data};
+use crate::value::double_key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    /// `<=>`, for which NULL is a value.
+    NullSafeEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "=",
+            Self::NotEqual => "<>",
+            Self::NullSafeEqual => "<=>",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+        }
+    }
+}
+
+impl Column {
+    /// Orders two cells as [`Value`](crate::Value)s are ordered.
+    pub fn compare_rows(&self, row: usize, other: &Column, other_row: usize) -> Ordering {
+        if self.is_null(row) || other.is_null(other_row) {
+            return other.is_null(other_row).cmp(&self.is_null(row));
+        }
+        match &self.data {
+            Data::Boolean(bits) => bits.value(row).cmp(&other.booleans().value(other_row)),
+            Data::Long(_) | Data::Wide(_) => self.wide_at(row).cmp(&other.wide_at(other_row)),
+            Data::Double(values) => double_key(values[row]).cmp(&double_key(other.doubles()[other_row])),
+            Data::Bytes(strings) => strings.get(row).cmp(other.strings().get(other_row)),
+            Data::List(lists) => {
+                let (ours, theirs) = (lists.ranges.get(row), other.lists().ranges.get(other_row));
+                let by_length = ours.len().cmp(&theirs.len());
+                let mut items = ours.zip(theirs).map(|(a, b)| lists.items.compare_rows(a, &other.lists().items, b));
+                items.find(|order| order.is_ne()).unwrap_or(by_length)
+            }
+            Data::Struct(members) => {
+                let mut members = members.iter().zip(other.members()).map(|(a, b)| a.compare_rows(row, b, other_row));
+                members.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+            }
+        }
+    }
+
+    /// The boolean column `self <comparison> other`.
+    pub fn compare(&self, comparison: Comparison, other: &Column) -> Column {
+        let bits = match comparison {
+            Comparison::Equal => test::<true>(self, other),
+            Comparison::NotEqual => !&test::<true>(self, other),
+            Comparison::Less => test::<false>(self, other),
+            Comparison::GreaterOrEqual => !&test::<false>(self, other),
+            Comparison::Greater => test::<false>(other, self),
+            Comparison::LessOrEqual => !&test::<false>(other, self),
+            Comparison::NullSafeEqual => {
+                let both_null = !&(&self.validity() | &other.validity());
+                return (&self.compare(Comparison::Equal, other).trues() | &both_null).into();
+            }
+        };
+        Column::from(bits).with_nulls(self.nulls.as_ref()).with_nulls(other.nulls.as_ref())
+    }
+}
+
+/// Row by row, `a == b` if `EQUAL`, or else `a < b`.
+fn test<const EQUAL: bool>(a: &Column, b: &Column) -> BooleanBuffer {
+    let holds = |order: Ordering| if EQUAL { order.is_eq() } else { order.is_lt() };
+    match (&a.data, &b.data) {
+        (Data::Long(a), Data::Long(b)) => pairwise(a, b, |a, b| if EQUAL { a == b } else { a < b }),
+        // Adding zero turns -0.0 into 0.0, which Hive's operators take as equal.
+        (Data::Double(a), Data::Double(b)) => {
+            pairwise(a, b, |a, b| holds(double_key(a + 0.0).cmp(&double_key(b + 0.0))))
+        }
+        (Data::Long(_) | Data::Wide(_), _) => pairwise(&a.wides(), &b.wides(), |a, b| holds(a.cmp(&b))),
+        (Data::Bytes(a), Data::Bytes(b)) => {
+            let (a_bytes, b_bytes) = (a.bytes.as_slice(), b.bytes.as_slice());
+            BooleanBuffer::collect_bool(a.ranges.len(), |row| {
+                let (a, b) = (&a_bytes[a.ranges.get(row)], &b_bytes[b.ranges.get(row)]);
+                if EQUAL { a.len() == b.len() && compare_bytes(a, b).is_eq() } else { compare_bytes(a, b).is_lt() }
+            })
+        }
+        _ => BooleanBuffer::collect_bool(a.len(), |row| holds(a.compare_rows(row, b, row))),
+    }
+}
+
+/// Eight bytes at a time first, since wasm's `memcmp` goes byte by byte.
+#[inline]
+fn compare_bytes(mut a: &[u8], mut b: &[u8]) -> Ordering {
+    while let (Some((a_word, a_rest)), Some((b_word, b_rest))) =
+        (a.split_first_chunk::<8>(), b.split_first_chunk::<8>())
+    {
+        if a_word != b_word {
+            return u64::from_be_bytes(*a_word).cmp(&u64::from_be_bytes(*b_word));
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    a.iter().cmp(b)
+}
+
+#[inline]
+fn pairwise<T: Copy>(a: &[T], b: &[T], test: impl Fn(T, T) -> bool) -> BooleanBuffer {
+    let word = |(a, b): (&[T], &[T])| {
+        a.iter().zip(b).enumerate().fold(0_u64, |word, (bit, (&a, &b))| word | u64::from(test(a, b)) << bit)
+    };
+    let words: Vec<u64> = a.chunks(64).zip(b.chunks(64)).map(word).collect();
+    BooleanBuffer::new(words.into(), 0, a.len())
+}
