@@ -1,0 +1,15 @@
+//! Hive's built-in functions. Each is declared once, and that declaration feeds the compiler, the executor, SHOW and
+//! DESCRIBE FUNCTION, completion and the manual.
+//!
+//! Binding is a pure function of the name, the arguments' types and constants, and the [`Context`]. The compiler binds
+//! to learn a call's type, and each task binds again to get its kernel.
+
+mod bound;
+mod call;
+mod declaration;
+mod registry;
+
+pub use bound::{Accumulator, Aggregate, Generated, Scalar, Table};
+pub use call::{Argument, Call, Context};
+pub use declaration::{Binder, Function};
+pub use registry::{all, find};
