@@ -140,6 +140,6 @@ pub enum Destination {
     /// The files of the query's sink with this index.
     Files {
         sink: usize,
-        layout: FileLayout,
+        layout: Box<FileLayout>,
     },
 }
