@@ -1,11 +1,19 @@
 //! Hive's types, single values, and columns of them.
 
 mod batch;
+pub mod cast;
+pub mod chars;
+pub mod coercion;
 mod column;
+pub mod decimal;
+pub mod hash;
 mod hive_type;
 mod key_table;
+pub mod parse;
+pub mod print;
 mod sort;
 mod storage_format;
+pub mod temporal;
 mod value;
 
 pub use batch::{BATCH_ROWS, Batch, set_rows};
