@@ -122,6 +122,18 @@ impl FileSystems {
         Ok(found)
     }
 
+    /// How many [`data_files`](Self::data_files) there are, and their bytes. Much quicker than listing them.
+    pub fn data_summary(&self, uri: &Uri) -> FsResult<(u64, u64)> {
+        let add = |(files, bytes), length| (files + 1, bytes + length);
+        if self.is_on_host(uri) || !self.is_directory(uri) {
+            return Ok(self.data_files(uri)?.iter().map(|file| file.length).fold((0, 0), add));
+        }
+        let directory = uri.path().trim_end_matches('/');
+        let is_visible = |path: &str| !path[directory.len()..].split('/').any(|name| name.starts_with(['_', '.']));
+        let below = self.tree(uri.disk()).records.with_prefix(&format!("{directory}/"));
+        Ok(below.filter(|(path, node)| node.is_file() && is_visible(path)).map(|(_, node)| node.length).fold((0, 0), add))
+    }
+
     fn walk_where(&self, uri: &Uri, wanted: &dyn Fn(&Uri) -> bool) -> FsResult<Vec<Status>> {
         let (mut found, mut pending) = (Vec::new(), vec![self.require(uri)?]);
         while let Some(status) = pending.pop() {
@@ -189,12 +201,15 @@ impl FileSystems {
         Ok(true)
     }
 
+    /// Refuses a directory of the host's disk that holds files which Skep did not write.
+    pub fn check_removable(&self, uri: &Uri) -> FsResult<()> {
+        Ok(self.tree(uri.disk()).host.as_ref().map_or(Ok(()), |host| host.check_removable(uri.path()))?)
+    }
+
     /// Empties a directory, which is made if it is missing.
     pub fn clear_directory(&mut self, uri: &Uri) -> FsResult<()> {
         self.mkdirs(uri)?;
-        if let Some(host) = &self.tree(uri.disk()).host {
-            host.check_removable(uri.path())?;
-        }
+        self.check_removable(uri)?;
         self.list(uri)?.iter().try_for_each(|child| self.delete(&child.uri).map(drop))
     }
 

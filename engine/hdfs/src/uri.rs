@@ -81,6 +81,11 @@ impl Uri {
         &self.path
     }
 
+    /// As the metastore keeps it: without the prefix, if it is in HDFS.
+    pub fn location(&self) -> String {
+        if self.disk == Disk::Hdfs { self.path.clone() } else { self.to_string() }
+    }
+
     /// The last component; empty at the root.
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
