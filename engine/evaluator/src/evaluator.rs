@@ -20,12 +20,18 @@ enum Step {
     Input(usize),
     /// As long as the longest batch so far, and sliced to fit each.
     Literal(Column),
-    Cast { from: HiveType, to: HiveType },
+    Cast {
+        from: HiveType,
+        to: HiveType,
+    },
     Call(Scalar),
     Compare(Comparison),
     Not,
     IsNull,
-    InSet { set: KeyTable, has_null: bool },
+    InSet {
+        set: KeyTable,
+        has_null: bool,
+    },
     Member(usize),
     Connective(Connective),
     Choice(Choice),
@@ -71,7 +77,8 @@ impl Step {
             Step::Not => Column::from(!arguments[0].booleans()).with_nulls(arguments[0].nulls.as_ref()),
             Step::IsNull => Column::from(!&arguments[0].validity()),
             Step::InSet { set, has_null } => {
-                let found: Column = set.find(arguments, rows).iter().map(|&id| id != NULL_ROW).collect::<Vec<_>>().into();
+                let found: Column =
+                    set.find(arguments, rows).iter().map(|&id| id != NULL_ROW).collect::<Vec<_>>().into();
                 let unknown_unless_found = has_null.then(|| found.booleans().clone().into());
                 found.with_nulls(unknown_unless_found.as_ref()).with_nulls(arguments[0].nulls.as_ref())
             }
@@ -118,14 +125,16 @@ impl Builder<'_> {
         let context = &Context { seed, ..self.context.clone() };
         match op {
             Op::Column(id) => {
-                let at = self.input.iter().position(|input| input == id).expect("the input has each column that is read");
+                let at =
+                    self.input.iter().position(|input| input == id).expect("the input has each column that is read");
                 self.push(Step::Input(at), &[])
             }
             Op::Literal(value) => self.push(Step::Literal(Column::from_values(ty, [value])), &[]),
             Op::Cast => self.push(Step::Cast { from: arguments[0].ty.clone(), to: ty.clone() }, arguments),
             Op::Call { name, .. } => {
                 let scalar = bind_scalar(name, arguments, context)?;
-                let (arguments, returns) = (cast_arguments(arguments, &scalar.parameters, context)?, scalar.returns.clone());
+                let (arguments, returns) =
+                    (cast_arguments(arguments, &scalar.parameters, context)?, scalar.returns.clone());
                 let call = self.push(Step::Call(scalar), &arguments)?;
                 if returns != *ty {
                     // An argument became a constant after the compiler had typed the call.
