@@ -69,8 +69,8 @@ pub struct GroupBy {
     /// Each call with the column of partial results that it merges, or `None` if it reads its arguments.
     pub calls: Vec<(AggregateCall, Option<ColumnId>)>,
     pub mode: GroupMode,
-    /// The keys of the row that it emits even when no row arrives: all NULL, then this grouping id if it has one.
-    pub empty_group: Option<Option<u64>>,
+    /// The grouping set of no keys, if there is one. Its row is emitted even when no row arrives.
+    pub total_set: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
