@@ -141,3 +141,10 @@ export function attempt(page, script) {
     return { stdout: all('stdout'), log: all('log'), error: results.at(-1)?.error?.message ?? null };
   }, script);
 }
+
+/** The page's live workers of one kind: 'skep-coordinator' or 'skep-task'. */
+export async function workersNamed(page, name) {
+  const workers = page.workers();
+  const names = await Promise.all(workers.map((worker) => worker.evaluate(() => self.name)));
+  return workers.filter((_, at) => names[at] === name);
+}
