@@ -1,6 +1,6 @@
 //! Converting a column to another type. A value that does not fit becomes NULL, except that integers wrap.
 
-use skep_error::{Error, Result};
+use skep_error::{Error, Result, text};
 
 use crate::temporal::{self, NANOS_PER_DAY, NANOS_PER_MILLI, NANOS_PER_SECOND, Zone};
 use crate::{Column, Data, HiveType, Layout, Lists, Strings, StringsBuilder, Value, chars, decimal, parse, print};
@@ -17,6 +17,31 @@ pub fn can_cast(from: &HiveType, to: &HiveType) -> bool {
         _ if is_number(to) || *to == HiveType::Timestamp => is_number(from) || from.is_temporal(),
         _ => from.is_temporal() && to.is_temporal(),
     }
+}
+
+/// Hive's refusal of a cast that it does not accept.
+pub fn check(from: &HiveType, to: &HiveType) -> Result<()> {
+    let wrong_argument = |message: &str| Error::semantic(format!("Wrong arguments: {message}"));
+    let refusal = match to {
+        _ if can_cast(from, to) => return Ok(()),
+        _ if !from.is_primitive() => {
+            let hint = text!(
+                "CAST takes one primitive value. Pick an item first, or join an array of strings with concat_ws.",
+                "CAST 只能转换基本类型的值。请先取出其中的元素，或用 concat_ws 拼接字符串数组。"
+            );
+            Error::exception("ClassCastException", format!("{from} cannot be cast to {to}")).with_hint(hint)
+        }
+        HiveType::Date => wrong_argument("CAST as DATE only allows date,string, or timestamp types"),
+        HiveType::Binary => {
+            wrong_argument("Only string, char, varchar or binary data can be cast into binary data types.")
+        }
+        HiveType::Decimal { .. } | HiveType::Timestamp => Error::exception(
+            "RuntimeException",
+            format!("Hive 2 Internal error: unsupported conversion from type: {from}"),
+        ),
+        _ => wrong_argument(&format!("No matching method for CAST as {to} with ({from})")),
+    };
+    Err(refusal)
 }
 
 pub fn cast_value(value: &Value, from: &HiveType, to: &HiveType) -> Result<Value> {
@@ -102,11 +127,17 @@ fn nested(column: &Column, from: &HiveType, to: &HiveType) -> Result<Option<Colu
     Ok(Some(Column::new(data, None)))
 }
 
+/// Cuts each string to what the type `to` keeps of it.
+pub fn truncate_text(column: &Column, to: &HiveType) -> Column {
+    let Strings { ranges, bytes } = column.strings();
+    let kept = |range: std::ops::Range<usize>| range.start..range.start + chars::kept_length(&bytes[range], to);
+    let ranges = if *to == HiveType::String { ranges.clone() } else { ranges.iter().map(kept).collect() };
+    Column::new(Data::Bytes(Strings { ranges, bytes: bytes.clone() }), column.nulls.clone())
+}
+
 fn to_text(column: &Column, from: &HiveType, to: &HiveType) -> Column {
-    if let Data::Bytes(Strings { ranges, bytes }) = &column.data {
-        let kept = |range: std::ops::Range<usize>| range.start..range.start + chars::kept_length(&bytes[range], to);
-        let ranges = if *to == HiveType::String { ranges.clone() } else { ranges.iter().map(kept).collect() };
-        return Column::new(Data::Bytes(Strings { ranges, bytes: bytes.clone() }), None);
+    if from.layout() == Layout::Bytes {
+        return truncate_text(column, to);
     }
     let mut builder = StringsBuilder::with_capacity(column.len(), column.len() * 8);
     for row in 0..column.len() {

@@ -1,0 +1,125 @@
+//! Hadoop's compression codecs. For each, compressed streams joined end to end are again one stream.
+
+use std::io::{self, Read};
+
+use skep_error::{Error, Result};
+use skep_types::StorageFormat;
+
+use crate::properties::Properties;
+
+/// Set on a [`StorageFormat`] to a codec's class name, it makes the encoder compress.
+pub const CODEC_PROPERTY: &str = "mapreduce.output.fileoutputformat.compress.codec";
+
+/// A file is expanded in one piece, in a worker whose address space is 4 GB.
+const MAX_EXPANDED_BYTES: usize = 1 << 30;
+/// Fits the 256 KB buffer that Hadoop reads Snappy and LZ4 chunks into, even if compression enlarges it.
+const CHUNK_BYTES: usize = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Codec {
+    Zlib,
+    Gzip,
+    Bzip2,
+    Snappy,
+    Lz4,
+}
+
+impl Codec {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Zlib => ".deflate",
+            Self::Gzip => ".gz",
+            Self::Bzip2 => ".bz2",
+            Self::Snappy => ".snappy",
+            Self::Lz4 => ".lz4",
+        }
+    }
+
+    /// Hadoop goes by a file's name and never by its content.
+    pub fn of_file(name: &str) -> Option<Self> {
+        [Self::Zlib, Self::Gzip, Self::Bzip2, Self::Snappy, Self::Lz4]
+            .into_iter()
+            .find(|codec| name.ends_with(codec.extension()))
+    }
+
+    pub fn of_class(class: &str) -> Result<Self> {
+        Ok(match class.strip_prefix("org.apache.hadoop.io.compress.") {
+            Some("DefaultCodec" | "DeflateCodec") => Self::Zlib,
+            Some("GzipCodec") => Self::Gzip,
+            Some("BZip2Codec") => Self::Bzip2,
+            Some("SnappyCodec") => Self::Snappy,
+            Some("Lz4Codec") => Self::Lz4,
+            _ => return Err(Error::unsupported(format_args!("the compression codec {class}"))),
+        })
+    }
+
+    pub(crate) fn for_output(format: &StorageFormat) -> Result<Option<Self>> {
+        format.property(CODEC_PROPERTY).map(Self::of_class).transpose()
+    }
+
+    /// Appends one complete stream.
+    pub fn compress(self, plain: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
+        let level = flate2::Compression::default();
+        match self {
+            Self::Zlib => flate2::bufread::ZlibEncoder::new(plain, level).read_to_end(out).map(drop),
+            Self::Gzip => flate2::bufread::GzEncoder::new(plain, level).read_to_end(out).map(drop),
+            Self::Bzip2 => bzip2::bufread::BzEncoder::new(plain, bzip2::Compression::best()).read_to_end(out).map(drop),
+            Self::Snappy | Self::Lz4 => plain.chunks(CHUNK_BYTES).try_for_each(|chunk| {
+                let packed = match self {
+                    Self::Snappy => snap::raw::Encoder::new().compress_vec(chunk).map_err(io::Error::other)?,
+                    _ => lz4_flex::block::compress(chunk),
+                };
+                out.extend([chunk.len(), packed.len()].into_iter().flat_map(|length| (length as u32).to_be_bytes()));
+                out.extend(packed);
+                Ok(())
+            }),
+        }
+    }
+
+    pub fn decompress(self, mut packed: &[u8]) -> io::Result<Vec<u8>> {
+        let mut plain = Vec::new();
+        while !packed.is_empty() {
+            match self {
+                Self::Zlib => read_stream(&mut flate2::bufread::ZlibDecoder::new(&mut packed), &mut plain)?,
+                Self::Gzip => read_stream(&mut flate2::bufread::GzDecoder::new(&mut packed), &mut plain)?,
+                Self::Bzip2 => read_stream(&mut bzip2::bufread::BzDecoder::new(&mut packed), &mut plain)?,
+                Self::Snappy | Self::Lz4 => self.read_block(&mut packed, &mut plain)?,
+            }
+        }
+        Ok(plain)
+    }
+
+    /// A block is its plain length, then chunks that each begin with their compressed length.
+    fn read_block(self, packed: &mut &[u8], plain: &mut Vec<u8>) -> io::Result<()> {
+        const MAX_RATIO: usize = 256;
+        let length = read_length(packed)?;
+        if length > packed.len().saturating_mul(MAX_RATIO) {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let mut filled = plain.len();
+        plain.resize(within_limit(filled.saturating_add(length))?, 0);
+        while filled < plain.len() {
+            let length = read_length(packed)?;
+            let (chunk, room) = (packed.split_off(..length).ok_or(io::ErrorKind::UnexpectedEof)?, &mut plain[filled..]);
+            filled += match self {
+                Self::Snappy => snap::raw::Decoder::new().decompress(chunk, room).map_err(io::Error::other)?,
+                _ => lz4_flex::block::decompress_into(chunk, room).map_err(|e| io::Error::other(e.to_string()))?,
+            };
+        }
+        Ok(())
+    }
+}
+
+fn read_length(packed: &mut &[u8]) -> io::Result<usize> {
+    let mut bytes = [0; 4];
+    packed.read_exact(&mut bytes).map(|()| u32::from_be_bytes(bytes) as usize)
+}
+
+fn read_stream(stream: &mut dyn Read, plain: &mut Vec<u8>) -> io::Result<()> {
+    stream.take((MAX_EXPANDED_BYTES - plain.len()) as u64 + 1).read_to_end(plain)?;
+    within_limit(plain.len()).map(drop)
+}
+
+fn within_limit(length: usize) -> io::Result<usize> {
+    if length <= MAX_EXPANDED_BYTES { Ok(length) } else { Err(io::Error::other("it expands to more than 1 GB")) }
+}
