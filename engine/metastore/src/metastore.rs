@@ -80,6 +80,11 @@ impl Metastore {
         &mut self.temporary_tables
     }
 
+    /// Puts another session's temporary tables in place, or none, and returns those that were there.
+    pub fn replace_temporary_tables(&mut self, tables: Option<Records<Table>>) -> Records<Table> {
+        std::mem::replace(&mut self.temporary_tables, tables.unwrap_or_else(|| Self::default().temporary_tables))
+    }
+
     fn next_id(&mut self, kind: &str) -> u64 {
         let id = self.last_ids.get(kind).map_or(1, |last| **last + 1);
         self.last_ids.insert(kind, id);

@@ -69,6 +69,8 @@ honoured! {
 
     // Tables and files
     WAREHOUSE_DIR: String = "hive.metastore.warehouse.dir";
+    REPLICATION: i64 = "dfs.replication";
+    FILE_FORMAT_CHECK: bool = "hive.fileformat.check";
     DEFAULT_FILE_FORMAT: String = "hive.default.fileformat";
     DEFAULT_FILE_FORMAT_MANAGED: String = "hive.default.fileformat.managed";
     DROP_IGNORE_NONEXISTENT: bool = "hive.exec.drop.ignorenonexistent";

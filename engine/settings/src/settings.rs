@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use skep_error::{Error, Result};
 
 use crate::catalog::{self, known_keys};
@@ -22,7 +23,7 @@ pub enum Layer {
 
 type Values = BTreeMap<String, String>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     site: Values,
     command_line: Values,
