@@ -1,0 +1,64 @@
+//! Puts the native host together, and opens a session on it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use async_trait::async_trait;
+use skep_driver::{Cancel, Client, Clock, Host, Session};
+use skep_error::{Error, Result};
+use skep_store::Writers;
+
+use crate::Place;
+use crate::disk::RealDisk;
+use crate::store::{NativeStore, io_error};
+
+struct SystemClock;
+
+#[async_trait(?Send)]
+impl Clock for SystemClock {
+    fn now_millis(&self) -> f64 {
+        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64() * 1e3
+    }
+}
+
+pub async fn open(place: &Place) -> Result<Session> {
+    let home = home(place)?;
+    let store = NativeStore::open(home.as_deref())?;
+    let root = place.local_root.as_deref().unwrap_or(Path::new("/"));
+    let writers = Writers::new(fastrand::u64(..), SystemClock.now_millis() as i64);
+    let disk = RealDisk::new(root, home.as_deref(), store.blocks.clone(), writers)?;
+    let host = Host {
+        store: Rc::new(store),
+        clock: Rc::new(SystemClock),
+        disk: Some(Rc::new(disk)),
+        seed: fastrand::u64(..),
+        cancel: Cancel::default(),
+        keeps_history: false,
+    };
+
+    let mut client = Client::new("root");
+    let mut directory = "/root".to_owned();
+    if place.local_root.is_none() {
+        directory = std::env::current_dir().map_err(|cause| io_error(Path::new("."), &cause))?.display().to_string();
+        let variables =
+            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        client.settings.environment = variables.collect();
+        client.settings.system.insert("user.dir".into(), directory.clone());
+        client
+            .settings
+            .system
+            .extend(std::env::home_dir().map(|home| ("user.home".into(), home.display().to_string())));
+    }
+    let mut session = Session::open(host, client).await?;
+    session.set_working_directory(&directory);
+    Ok(session)
+}
+
+fn home(place: &Place) -> Result<Option<PathBuf>> {
+    if place.memory {
+        return Ok(None);
+    }
+    let home = place.home.clone().or_else(|| Some(std::env::home_dir()?.join(".skep")));
+    home.map(Some).ok_or_else(|| Error::command("There is no home directory to save in. Give --home DIR or --memory."))
+}

@@ -1,0 +1,45 @@
+//! What belongs to one run of `hive` or one Beeline connection, rather than to the warehouse.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use skep_error::Language;
+use skep_hdfs::Uri;
+use skep_metastore::Table;
+use skep_settings::{Settings, keys};
+use skep_store::Records;
+
+/// Where Hive is installed, on a local disk that Skep keeps itself.
+pub(crate) const HIVE_HOME: &str = "/opt/hive";
+
+/// Serialised, it lets a host that has lost its engine carry on, though without the temporary tables.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Client {
+    pub user: String,
+    pub settings: Settings,
+    /// From ADD FILE.
+    pub(crate) files: BTreeSet<String>,
+    /// Held here only while another client has the session.
+    #[serde(skip)]
+    pub(crate) temporary_tables: Option<Records<Table>>,
+    /// The time and length of the `hive-site.xml` that was last read.
+    pub(crate) site_version: Option<(i64, u64)>,
+}
+
+impl Client {
+    pub fn new(user: &str) -> Self {
+        let mut settings = Settings::new(user, "/root");
+        settings.environment.insert("HIVE_HOME".into(), HIVE_HOME.into());
+        Self { user: user.into(), settings, files: BTreeSet::new(), temporary_tables: None, site_version: None }
+    }
+
+    /// That of hints and notices.
+    pub fn language(&self) -> Language {
+        if self.settings.is(keys::LANGUAGE, "zh") { Language::Zh } else { Language::En }
+    }
+
+    pub(crate) fn site_file(&self) -> Option<Uri> {
+        let folder = |variable, below| Some(Uri::local(self.settings.environment.get(variable)?).join(below));
+        Some(folder("HIVE_CONF_DIR", "").or_else(|| folder("HIVE_HOME", "conf"))?.join("hive-site.xml"))
+    }
+}
