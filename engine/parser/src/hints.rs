@@ -1,6 +1,6 @@
 //! The cause and the fix of the syntax errors that students make most.
 
-use skep_error::{Span, Text, text};
+use skep_error::{Span, Text, nearest, text};
 
 use crate::{KEYWORDS, is_reserved};
 
@@ -248,9 +248,9 @@ impl Mistake<'_> {
 
 /// The keyword that `word` is one slip of the finger away from.
 fn misspelt_keyword(word: &str) -> Option<&'static str> {
-    let mut keywords = KEYWORDS.into_iter().flatten().copied();
+    let keywords = KEYWORDS.into_iter().flatten().copied();
     if word.len() < 4 || keywords.clone().any(|keyword| keyword == word) {
         return None;
     }
-    keywords.find(|keyword| strsim::osa_distance(word, keyword) == 1)
+    nearest(word, keywords)
 }

@@ -1,11 +1,12 @@
 //! FROM: tables, subqueries, joins, lateral views and samples.
 
-use skep_error::{Error, Result, text};
+use skep_error::{Error, Result, Span, text};
 
 use super::Parser;
+use super::expr::call;
 use super::query::QUERY_LEVELS;
 use crate::ast::{
-    Expr, FromClause, Ident, Join, JoinConstraint, JoinKind, LateralView, Sample, SampleKind, Source, SourceKind,
+    Call, Expr, FromClause, Ident, Join, JoinConstraint, JoinKind, LateralView, Sample, SampleKind, Source, SourceKind,
     TableFunction, UniqueJoinInput,
 };
 use crate::tokens::Kind;
@@ -80,15 +81,10 @@ impl Parser<'_> {
                 parser.eat("as");
                 Ok((SourceKind::Subquery(Box::new(query)), Some(parser.ident()?)))
             })?,
-            "table" => self.within("virtual table source", |parser| {
-                parser.expect("table ( values")?;
-                let rows = parser.rows()?;
-                parser.expect(")")?;
-                parser.eat("as");
-                let alias = Some(parser.ident()?);
-                let columns = if parser.is("(") { parser.column_names()? } else { Vec::new() };
-                Ok((SourceKind::Values { rows, columns }, alias))
-            })?,
+            _ if self.eat("table") => {
+                let (rows, alias, columns) = self.virtual_table()?;
+                (SourceKind::Values { rows, columns }, Some(alias))
+            }
             _ if !self.at_name() => return Err(self.unrecognized("joinSource")),
             _ if self.word_at(1) == "(" && self.word_at(2) == "on" => {
                 let function = self.nested(QUERY_LEVELS, Self::table_function)?;
@@ -161,6 +157,9 @@ impl Parser<'_> {
     pub(super) fn lateral_view(&mut self) -> Result<LateralView> {
         self.within("lateral view", |parser| {
             let start = parser.span();
+            if parser.eat("lateral table") {
+                return parser.lateral_values(start);
+            }
             parser.expect("lateral view")?;
             let outer = parser.eat("outer");
             let call = parser.call()?;
@@ -170,6 +169,27 @@ impl Parser<'_> {
                 columns.push(parser.any_word());
             }
             Ok(LateralView { outer, call, alias, columns, span: parser.since(start) })
+        })
+    }
+
+    /// `LATERAL TABLE (VALUES ..)` is `inline(array(struct(..), ..))`.
+    fn lateral_values(&mut self, start: Span) -> Result<LateralView> {
+        let (rows, alias, columns) = self.virtual_table()?;
+        let span = self.since(start);
+        let rows = rows.into_iter().map(|row| Expr { kind: call("struct", span, row), span }).collect();
+        let arguments = vec![Expr { kind: call("array", span, rows), span }];
+        let call = Call { name: Ident::new("inline", span), distinct: false, arguments, over: None };
+        Ok(LateralView { outer: false, call, alias, columns, span })
+    }
+
+    /// `(VALUES rows) [AS] alias [(columns)]`
+    fn virtual_table(&mut self) -> Result<(Vec<Vec<Expr>>, Ident, Vec<Ident>)> {
+        self.within("virtual table source", |parser| {
+            parser.expect("( values")?;
+            let rows = parser.rows()?;
+            parser.expect(")")?;
+            parser.eat("as");
+            Ok((rows, parser.ident()?, if parser.is("(") { parser.column_names()? } else { Vec::new() }))
         })
     }
 
