@@ -8,6 +8,7 @@ use skep_hdfs::Uri;
 use skep_metastore::Table;
 use skep_settings::{Settings, keys};
 use skep_store::Records;
+use skep_types::temporal::Zone;
 
 /// Where Hive is installed, on a local disk that Skep keeps itself.
 pub(crate) const HIVE_HOME: &str = "/opt/hive";
@@ -36,6 +37,11 @@ impl Client {
     /// That of hints and notices.
     pub fn language(&self) -> Language {
         if self.settings.is(keys::LANGUAGE, "zh") { Language::Zh } else { Language::En }
+    }
+
+    /// That in which the times of files are shown.
+    pub fn zone(&self) -> Zone {
+        Zone::or_utc(&self.settings.get(keys::LOCAL_TIME_ZONE))
     }
 
     pub(crate) fn site_file(&self) -> Option<Uri> {

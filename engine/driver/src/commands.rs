@@ -18,7 +18,7 @@ impl Execution<'_, '_> {
             Command::Set(argument) => self.set(argument.trim())?,
             Command::Reset(arguments) => self.reset(arguments),
             Command::Source(path) => return self.source(path.trim()).await,
-            Command::Dfs(_) => return Err(Error::unsupported("dfs")),
+            Command::Dfs(arguments) => return self.dfs(arguments).await,
             Command::Add(arguments) => self.add(arguments)?,
             Command::List(arguments) => self.list(arguments)?,
             Command::Delete(arguments) => self.delete(arguments)?,

@@ -2,6 +2,7 @@
 
 mod client;
 mod commands;
+mod dfs;
 mod execution;
 mod history;
 mod host;
