@@ -4,11 +4,14 @@
 //! Binding is a pure function of the name, the arguments' types and constants, and the [`Context`]. The compiler binds
 //! to learn a call's type, and each task binds again to get its kernel.
 
+mod aggregates;
 mod bound;
 mod call;
 mod declaration;
+mod operators;
 mod registry;
 
+pub use aggregates::declared_average_type;
 pub use bound::{Accumulator, Aggregate, Generated, Scalar, Table};
 pub use call::{Argument, Call, Context};
 pub use declaration::{Binder, Function};

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::Function;
+use crate::{Function, aggregates, operators};
 
-const FAMILIES: &[&[Function]] = &[];
+const FAMILIES: &[&[Function]] = &[operators::FUNCTIONS];
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    FAMILIES.iter().copied().flatten()
+    FAMILIES.iter().chain(aggregates::FAMILIES).copied().flatten()
 }
 
 /// By any of its lower-case names.

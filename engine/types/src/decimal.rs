@@ -63,12 +63,20 @@ pub fn widen(value: i128, places: u8) -> i256 {
 }
 
 /// `numerator * 10^places / denominator`, rounded. `None` for a zero denominator too.
-pub fn divide(numerator: i256, denominator: i256, places: i32) -> Option<i128> {
-    let power = |exponent: i32| i256::from_i128(10).checked_pow(exponent.max(0) as u32);
-    let dividend = numerator.checked_mul(power(places)?)?.checked_abs()?;
-    let divisor = denominator.checked_mul(power(-places)?)?.checked_abs()?;
+pub fn divide(numerator: i256, denominator: i128, places: i32) -> Option<i128> {
+    if denominator == 1
+        && let Some(narrow) = numerator.to_i128()
+    {
+        return shift(narrow, places);
+    }
+    let times_power = |value: i256, exponent: i32| {
+        let exponent = u8::try_from(exponent.max(0)).ok()?;
+        let first = exponent.min(HiveType::MAX_PRECISION);
+        value.checked_mul(widen(*POWERS.get(usize::from(exponent - first))?, first))?.checked_abs()
+    };
+    let (dividend, divisor) = (times_power(numerator, places)?, times_power(i256::from_i128(denominator), -places)?);
     let quotient = dividend.checked_add(divisor >> 1u8)?.checked_div(divisor)?.to_i128()?;
-    Some(if numerator.is_negative() == denominator.is_negative() { quotient } else { -quotient })
+    Some(if numerator.is_negative() == (denominator < 0) { quotient } else { -quotient })
 }
 
 /// Compares two values of any scales exactly.

@@ -1,0 +1,101 @@
+//! `min` and `max`.
+
+use std::cmp::Ordering;
+
+use skep_error::Result;
+use skep_types::{Column, Data, HiveType, Value};
+
+use super::{for_each_value, only_argument, rejection};
+use crate::{Accumulator, Aggregate, Binder, Call, Function};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function {
+        names: &["min"],
+        usage: "min(value)",
+        help: ["The smallest value that is not NULL.", "最小的非 NULL 值。"],
+        examples: &[("min(x) from (select explode(array(2, null, 10)) x) t", "2")],
+        binder: Binder::Aggregate(|call| bind(call, Ordering::Less)),
+    },
+    Function {
+        names: &["max"],
+        usage: "max(value)",
+        help: [
+            "The largest value. Strings compare letter by letter, even if they hold numbers.",
+            "最大值。字符串逐字符比较，即使内容是数字。",
+        ],
+        examples: &[("max(x) from (select explode(array('2', '10')) x) t", "2")],
+        binder: Binder::Aggregate(|call| bind(call, Ordering::Greater)),
+    },
+];
+
+fn bind(call: &Call, wanted: Ordering) -> Result<Aggregate> {
+    let ty = only_argument(call)?;
+    if !is_ordered(ty) {
+        return Err(rejection(call, "Cannot support comparison of map<> type or complex type containing map<>."));
+    }
+    let accumulator = Box::new(Extreme { ty: ty.clone(), wanted, best: Vec::new() });
+    Ok(Aggregate { parameters: vec![ty.clone()], returns: ty.clone(), state: ty.clone(), accumulator })
+}
+
+fn is_ordered(ty: &HiveType) -> bool {
+    !matches!(ty, HiveType::Map(..)) && ty.child_types().iter().all(is_ordered)
+}
+
+struct Extreme {
+    ty: HiveType,
+    /// How a better value compares with the best so far.
+    wanted: Ordering,
+    best: Vec<Value>,
+}
+
+impl Extreme {
+    /// `quick` compares a row with the best so far without making a [`Value`] of it, where it can.
+    #[inline(always)]
+    fn scan(&mut self, groups: &[u32], column: &Column, quick: impl Fn(usize, &Value) -> Option<Ordering>) {
+        for_each_value(groups, column, |group, row| {
+            if quick(row, &self.best[group]) != Some(self.wanted.reverse()) {
+                self.offer(group, column, row);
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn offer(&mut self, group: usize, column: &Column, row: usize) {
+        let (best, value) = (&mut self.best[group], column.value(row));
+        if best.is_null() || value.cmp(best) == self.wanted {
+            *best = value;
+        }
+    }
+}
+
+impl Accumulator for Extreme {
+    fn update(&mut self, groups: &[u32], group_count: usize, arguments: &[Column]) -> Result<()> {
+        self.merge(groups, group_count, &arguments[0])
+    }
+
+    fn merge(&mut self, groups: &[u32], group_count: usize, column: &Column) -> Result<()> {
+        self.best.resize(group_count, Value::Null);
+        // An equal value is no better, except that -0.0 is below 0.0.
+        let worse = self.wanted.reverse();
+        match &column.data {
+            Data::Long(values) => {
+                self.scan(groups, column, |row, best| Some(i128::from(values[row]).cmp(&best.as_wide()?).then(worse)))
+            }
+            Data::Double(values) => self.scan(groups, column, |row, best| values[row].partial_cmp(&best.as_double()?)),
+            Data::Bytes(strings) => {
+                self.scan(groups, column, |row, best| Some(strings.get(row).cmp(best.as_bytes()?).then(worse)))
+            }
+            _ => for_each_value(groups, column, |group, row| self.offer(group, column, row)),
+        }
+        Ok(())
+    }
+
+    fn take_states(&mut self, group_count: usize) -> Result<Column> {
+        self.take_results(group_count)
+    }
+
+    fn take_results(&mut self, group_count: usize) -> Result<Column> {
+        self.best.resize(group_count, Value::Null);
+        Ok(Column::from_values(&self.ty, &std::mem::take(&mut self.best)))
+    }
+}

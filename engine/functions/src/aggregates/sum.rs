@@ -1,0 +1,281 @@
+//! `count`, `sum` and `avg`.
+
+use arrow_buffer::i256;
+use skep_error::{Error, Result, text};
+use skep_types::{Column, Data, HiveType, cast, coercion, decimal, parse};
+
+use super::{for_each_value, only_argument, rejection, require_number, struct_of, take_all};
+use crate::operators::{Operator, decimal_result_type};
+use crate::{Accumulator, Aggregate, Binder, Call, Function};
+
+pub const FUNCTIONS: &[Function] = &[
+    Function {
+        names: &["count"],
+        usage: "count(*), count([DISTINCT] value)",
+        help: ["Counts the rows, or the values that are not NULL.", "统计行数，或非 NULL 值的个数。"],
+        examples: &[("count(*), count(x) from (select explode(array(1, null, 3)) x) t", "3\t2")],
+        binder: Binder::Aggregate(|call| Ok(count(call.types()))),
+    },
+    Function {
+        names: &["sum"],
+        usage: "sum(number)",
+        help: ["Adds up the values that are not NULL.", "对非 NULL 值求和。"],
+        examples: &[("sum(x) from (select explode(array(1, null, 3)) x) t", "4")],
+        binder: Binder::Aggregate(|call| total(call, only_argument(call)?, Outcome::Sum)),
+    },
+    Function {
+        names: &["$sum0"],
+        usage: "`$sum0`(number)",
+        help: ["As sum, but 0 when there are no values.", "同 sum，但没有值时返回 0。"],
+        examples: &[("`$sum0`(cast(null as int))", "0")],
+        binder: Binder::Aggregate(|call| total(call, only_argument(call)?, Outcome::SumOrZero)),
+    },
+    Function {
+        names: &["avg"],
+        usage: "avg(number)",
+        help: ["The mean of the values that are not NULL.", "非 NULL 值的平均值。"],
+        examples: &[("avg(x) from (select explode(array(1, null, 2)) x) t", "1.5")],
+        binder: Binder::Aggregate(|call| total(call, only_argument(call)?, Outcome::Quotient)),
+    },
+    Function {
+        names: &["regr_count"],
+        usage: "regr_count(y, x)",
+        help: ["Counts the pairs in which neither value is NULL.", "统计两个值都不为 NULL 的数对个数。"],
+        examples: &[("regr_count(1, 2)", "1")],
+        binder: Binder::Aggregate(|call| super::moments::require_pair(call).map(|()| count(call.types()))),
+    },
+    Function {
+        names: &["regr_avgx"],
+        usage: "regr_avgx(y, x)",
+        help: [
+            "The mean of x over the pairs in which neither value is NULL.",
+            "两个值都不为 NULL 的数对中 x 的平均值。",
+        ],
+        examples: &[("regr_avgx(1, 2)", "2.0")],
+        binder: Binder::Aggregate(|call| mean_of_pairs(call, 1)),
+    },
+    Function {
+        names: &["regr_avgy"],
+        usage: "regr_avgy(y, x)",
+        help: [
+            "The mean of y over the pairs in which neither value is NULL.",
+            "两个值都不为 NULL 的数对中 y 的平均值。",
+        ],
+        examples: &[("regr_avgy(1, 2)", "1.0")],
+        binder: Binder::Aggregate(|call| mean_of_pairs(call, 0)),
+    },
+];
+
+/// Counts the rows in which no argument is NULL.
+fn count(parameters: Vec<HiveType>) -> Aggregate {
+    Aggregate {
+        parameters,
+        returns: HiveType::BigInt,
+        state: HiveType::BigInt,
+        accumulator: Box::new(Count::default()),
+    }
+}
+
+#[derive(Default)]
+struct Count(Vec<i64>);
+
+impl Accumulator for Count {
+    fn update(&mut self, groups: &[u32], group_count: usize, arguments: &[Column]) -> Result<()> {
+        self.0.resize(group_count, 0);
+        match (&mut self.0[..], Column::any_null(arguments)) {
+            ([only], nulls) => *only += (groups.len() - nulls.map_or(0, |nulls| nulls.null_count())) as i64,
+            (counts, None) => groups.iter().for_each(|&group| counts[group as usize] += 1),
+            (counts, Some(nulls)) => nulls.valid_indices().for_each(|row| counts[groups[row] as usize] += 1),
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, groups: &[u32], group_count: usize, states: &Column) -> Result<()> {
+        self.0.resize(group_count, 0);
+        let counts = states.longs();
+        for_each_value(groups, states, |group, row| self.0[group] += counts[row]);
+        Ok(())
+    }
+
+    fn take_states(&mut self, group_count: usize) -> Result<Column> {
+        self.take_results(group_count)
+    }
+
+    fn take_results(&mut self, group_count: usize) -> Result<Column> {
+        Ok(take_all(&mut self.0, group_count).into())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Sum,
+    SumOrZero,
+    /// `sum / count`, typed as that division is. Hive's cost-based optimizer rewrites `avg` to this.
+    Quotient,
+    /// The mean in the type that `avg` declares.
+    Mean,
+}
+
+/// The type of `avg` where Hive's cost-based optimizer leaves it alone, as in a window or a view's schema.
+pub fn declared_average_type(argument: &HiveType) -> HiveType {
+    let HiveType::Decimal { precision, scale } = *argument else { return HiveType::Double };
+    let extra = (HiveType::MAX_PRECISION - precision).min(4);
+    HiveType::decimal(precision + extra, scale + extra)
+}
+
+fn mean_of_pairs(call: &Call, which: usize) -> Result<Aggregate> {
+    super::moments::require_pair(call)?;
+    let (mut total, mut parameters) = (Total::new(&call.arguments[which].ty, Outcome::Mean), call.types());
+    (total.argument, parameters[which]) = (which, total.parameter.clone());
+    Ok(total.into_aggregate(parameters))
+}
+
+fn total(call: &Call, ty: &HiveType, outcome: Outcome) -> Result<Aggregate> {
+    require_number(call, ty, true).map_err(|error: Error| match ty {
+        HiveType::Boolean => rejection(call, error.message()).with_hint(text!(
+            "To count the rows that pass a test, write sum(if(test, 1, 0)).",
+            "要统计满足条件的行数，请写 sum(if(条件, 1, 0))。"
+        )),
+        _ => error,
+    })?;
+    let total = Total::new(ty, outcome);
+    let parameters = vec![total.parameter.clone()];
+    Ok(total.into_aggregate(parameters))
+}
+
+/// The sum of a group whose decimals have overflowed. It is outside every decimal type, so it ends as NULL.
+const OVERFLOWED: i128 = i128::MIN;
+
+/// Integers and decimals are summed in `exact`, and all else in `approximate`.
+struct Total {
+    outcome: Outcome,
+    argument: usize,
+    parameter: HiveType,
+    sum_type: HiveType,
+    returns: HiveType,
+    exact: Vec<i128>,
+    approximate: Vec<f64>,
+    counts: Count,
+}
+
+impl Total {
+    fn new(ty: &HiveType, outcome: Outcome) -> Self {
+        let (parameter, sum_type) = match *ty {
+            HiveType::Decimal { precision, scale } => {
+                (ty.clone(), HiveType::decimal((precision + 10).min(HiveType::MAX_PRECISION), scale))
+            }
+            _ if ty.is_integer() => (ty.clone(), HiveType::BigInt),
+            HiveType::Timestamp => (HiveType::Double, HiveType::Double),
+            _ => (ty.clone(), HiveType::Double),
+        };
+        let returns = match outcome {
+            Outcome::Sum | Outcome::SumOrZero => sum_type.clone(),
+            Outcome::Quotient if ty.is_decimal() => {
+                let [sum, count] = [&sum_type, &HiveType::BigInt].map(coercion::decimal_shape);
+                decimal_result_type(Operator::Divide, sum, count)
+            }
+            Outcome::Quotient | Outcome::Mean => declared_average_type(ty),
+        };
+        let (exact, approximate, counts) = Default::default();
+        Self { outcome, argument: 0, parameter, sum_type, returns, exact, approximate, counts }
+    }
+
+    fn into_aggregate(self, parameters: Vec<HiveType>) -> Aggregate {
+        let scale = if self.sum_type.is_decimal() { coercion::decimal_shape(&self.sum_type).1 } else { 0 };
+        let sum = if self.is_exact() { HiveType::decimal(HiveType::MAX_PRECISION, scale) } else { HiveType::Double };
+        let state = struct_of([("count", HiveType::BigInt), ("sum", sum)]);
+        Aggregate { parameters, returns: self.returns.clone(), state, accumulator: Box::new(self) }
+    }
+
+    fn is_exact(&self) -> bool {
+        self.sum_type != HiveType::Double
+    }
+
+    fn add(&mut self, groups: &[u32], group_count: usize, column: &Column) {
+        if self.is_exact() {
+            self.exact.resize(group_count, 0)
+        } else {
+            self.approximate.resize(group_count, 0.0)
+        }
+        let (exact, approximate) = (&mut self.exact[..], &mut self.approximate[..]);
+        let add_exactly = |sum: &mut i128, value: i128| {
+            *sum = sum.checked_add(value).filter(|_| *sum != OVERFLOWED && value != OVERFLOWED).unwrap_or(OVERFLOWED);
+        };
+        match &column.data {
+            Data::Long(values) if column.nulls.is_none() && group_count * 8 <= values.len() && sums_fit(values) => {
+                let mut partial = vec![0; group_count];
+                match &mut partial[..] {
+                    [only] => *only = values.iter().sum(),
+                    partial => groups.iter().zip(values).for_each(|(&group, value)| partial[group as usize] += value),
+                }
+                exact.iter_mut().zip(partial).for_each(|(sum, value)| add_exactly(sum, value.into()));
+            }
+            Data::Long(values) => {
+                for_each_value(groups, column, |group, row| add_exactly(&mut exact[group], values[row].into()))
+            }
+            Data::Wide(values) => {
+                for_each_value(groups, column, |group, row| add_exactly(&mut exact[group], values[row]))
+            }
+            Data::Double(values) => for_each_value(groups, column, |group, row| approximate[group] += values[row]),
+            // Text that is no number adds nothing, but still counts as a value.
+            _ => for_each_value(groups, column, |group, row| {
+                approximate[group] += parse::double(column.strings().get(row)).unwrap_or(0.0);
+            }),
+        }
+    }
+}
+
+/// Whether no sum of some of the values can overflow.
+fn sums_fit(values: &[i64]) -> bool {
+    let magnitudes = values.iter().fold(0, |bits, value| bits | (value ^ value >> 63));
+    magnitudes.leading_zeros() > values.len().max(1).ilog2() + 2
+}
+
+impl Accumulator for Total {
+    fn update(&mut self, groups: &[u32], group_count: usize, arguments: &[Column]) -> Result<()> {
+        self.add(
+            groups,
+            group_count,
+            &arguments[self.argument].clone().with_nulls(Column::any_null(arguments).as_ref()),
+        );
+        self.counts.update(groups, group_count, arguments)
+    }
+
+    fn merge(&mut self, groups: &[u32], group_count: usize, states: &Column) -> Result<()> {
+        let member = |at: usize| states.members()[at].clone().with_nulls(states.nulls.as_ref());
+        self.add(groups, group_count, &member(1));
+        self.counts.merge(groups, group_count, &member(0))
+    }
+
+    fn take_states(&mut self, group_count: usize) -> Result<Column> {
+        let sums = match self.is_exact() {
+            true => take_all(&mut self.exact, group_count).into(),
+            false => take_all(&mut self.approximate, group_count).into(),
+        };
+        Ok(Column::new(Data::Struct(vec![self.counts.take_results(group_count)?, sums]), None))
+    }
+
+    fn take_results(&mut self, group_count: usize) -> Result<Column> {
+        let states = self.take_states(group_count)?;
+        let (counts, sums) = (states.members()[0].longs(), &states.members()[1]);
+        let present =
+            (0..group_count).map(|group| (counts[group] > 0 || self.outcome == Outcome::SumOrZero).then_some(group));
+        let divisor =
+            |group: usize| if matches!(self.outcome, Outcome::Sum | Outcome::SumOrZero) { 1 } else { counts[group] };
+        Ok(match self.returns {
+            HiveType::BigInt => present.map(|group| Some(sums.wide_at(group?) as i64)).collect(),
+            HiveType::Decimal { precision, scale } => {
+                let (sum_precision, sum_scale) = coercion::decimal_shape(&self.sum_type);
+                cast::decimal_column(present.map(|group| {
+                    let sum = i256::from_i128(decimal::within(sums.wide_at(group?), sum_precision)?);
+                    let places = i32::from(scale) - i32::from(sum_scale);
+                    decimal::within(decimal::divide(sum, divisor(group?).into(), places)?, precision)
+                }))
+            }
+            _ => {
+                let sum = |group| if self.is_exact() { sums.wide_at(group) as f64 } else { sums.doubles()[group] };
+                present.map(|group| Some(sum(group?) / divisor(group?) as f64)).collect()
+            }
+        })
+    }
+}
