@@ -1,8 +1,10 @@
 //! What a binder knows about one call.
 
 use serde::{Deserialize, Serialize};
-use skep_error::{Error, Span};
+use skep_error::{Error, Span, Text, text};
 use skep_types::{HiveType, Value};
+
+use crate::Function;
 
 /// All that a function may know of the session. It is fixed for one statement.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +42,10 @@ impl Call<'_> {
         self.arguments.iter().map(|argument| argument.ty.clone()).collect()
     }
 
+    pub fn ty(&self, index: usize) -> &HiveType {
+        &self.arguments[index].ty
+    }
+
     /// Hive's `UDFArgumentException`.
     pub fn wrong_arguments(&self, message: impl AsRef<str>) -> Error {
         self.rejection(10014, "Wrong arguments", message.as_ref())
@@ -53,11 +59,23 @@ impl Call<'_> {
     /// Hive's `UDFArgumentTypeException`.
     pub fn wrong_type(&self, index: usize, message: impl AsRef<str>) -> Error {
         let Argument { token, span, .. } = &self.arguments[index];
-        Error::coded(10016, format!("Argument type mismatch '{token}': {}", message.as_ref())).at(*span)
+        Error::coded(10016, format!("Argument type mismatch '{token}': {}", message.as_ref()))
+            .at(*span)
+            .with_hint(self.usage())
     }
 
     fn rejection(&self, code: u32, kind: &str, message: &str) -> Error {
         let token = self.arguments.last().map_or(self.name, |last| &last.token);
-        Error::coded(code, format!("{kind} '{token}': {message}")).at(self.span)
+        Error::coded(code, format!("{kind} '{token}': {message}")).at(self.span).with_hint(self.usage())
+    }
+
+    /// Hive's `UDFArgumentException` from a table function, which has no code.
+    pub fn wrong_table_arguments(&self, message: impl Into<String>) -> Error {
+        Error::exception("UDFArgumentException", message).about(self.span).with_hint(self.usage())
+    }
+
+    fn usage(&self) -> Option<Text> {
+        let Function { usage, help: [en, zh], .. } = crate::find(self.name)?;
+        Some(text!("Usage: {usage}. {en}", "用法：{usage}。{zh}"))
     }
 }

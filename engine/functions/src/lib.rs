@@ -7,12 +7,23 @@
 mod aggregates;
 mod bound;
 mod call;
+mod check;
+mod collections;
+mod dates;
 mod declaration;
+mod help;
+mod maths;
 mod operators;
 mod registry;
+mod rows;
+mod session;
+mod strings;
+mod syntax;
+mod tables;
 
 pub use aggregates::declared_average_type;
 pub use bound::{Accumulator, Aggregate, Generated, Scalar, Table};
 pub use call::{Argument, Call, Context};
 pub use declaration::{Binder, Function};
-pub use registry::{all, find};
+pub use help::describe;
+pub use registry::{FAMILIES, Family, all, find};

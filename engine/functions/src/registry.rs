@@ -3,12 +3,66 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::{Function, aggregates, operators};
+use crate::{Function, aggregates, collections, dates, maths, operators, session, strings, syntax, tables};
 
-const FAMILIES: &[&[Function]] = &[operators::FUNCTIONS];
+/// One section of the manual.
+pub struct Family {
+    pub title: &'static str,
+    parts: &'static [&'static [Function]],
+}
+
+impl Family {
+    pub fn functions(&self) -> impl Iterator<Item = &'static Function> + use<> {
+        self.parts.iter().copied().flatten()
+    }
+}
+
+pub const FAMILIES: &[Family] = &[
+    Family { title: "Arithmetic", parts: &[operators::FUNCTIONS] },
+    Family { title: "Comparisons", parts: &[syntax::COMPARISONS] },
+    Family { title: "Conditionals", parts: &[syntax::CONDITIONALS] },
+    Family {
+        title: "Mathematics",
+        parts: &[maths::rounding::FUNCTIONS, maths::elementary::FUNCTIONS, maths::integers::FUNCTIONS],
+    },
+    Family {
+        title: "Strings",
+        parts: &[
+            strings::letters::FUNCTIONS,
+            strings::parts::FUNCTIONS,
+            strings::joining::FUNCTIONS,
+            strings::search::FUNCTIONS,
+            strings::format::FUNCTIONS,
+        ],
+    },
+    Family { title: "Patterns", parts: &[strings::like::FUNCTIONS, strings::regex::FUNCTIONS] },
+    Family {
+        title: "Dates and times",
+        parts: &[
+            dates::parts::FUNCTIONS,
+            dates::arithmetic::FUNCTIONS,
+            dates::patterns::FUNCTIONS,
+            dates::zones::FUNCTIONS,
+            dates::truncation::FUNCTIONS,
+        ],
+    },
+    Family {
+        title: "Arrays, maps and structs",
+        parts: &[
+            collections::build::FUNCTIONS,
+            collections::read::FUNCTIONS,
+            collections::sort::FUNCTIONS,
+            collections::unions::FUNCTIONS,
+        ],
+    },
+    Family { title: "Table functions", parts: &[tables::FUNCTIONS] },
+    Family { title: "Aggregates", parts: aggregates::FAMILIES },
+    Family { title: "Window functions", parts: &[syntax::WINDOWS] },
+    Family { title: "The session", parts: &[session::FUNCTIONS] },
+];
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    FAMILIES.iter().chain(aggregates::FAMILIES).copied().flatten()
+    FAMILIES.iter().flat_map(Family::functions)
 }
 
 /// By any of its lower-case names.

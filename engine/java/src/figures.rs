@@ -62,6 +62,18 @@ impl Figures {
         self.rounded(kept, || Ordering::Greater)
     }
 
+    pub fn truncated(self, kept: i32) -> Self {
+        let Ok(dropped @ 1..) = u32::try_from(self.count().saturating_sub(kept)) else { return self };
+        let whole = 10u128.checked_pow(dropped).map_or(0, |unit| self.digits / unit);
+        Self::of_decimal(whole as i128, kept - self.point)
+    }
+
+    /// The magnitude times `10^scale`, which must leave no fraction.
+    pub fn to_unscaled(self, scale: i32) -> Option<i128> {
+        let zeros = if self.digits == 0 { 0 } else { (self.point - self.count() + scale).try_into().ok()? };
+        self.digits.checked_mul(10u128.checked_pow(zeros)?)?.try_into().ok()
+    }
+
     /// The nearest double.
     pub fn to_double(self) -> f64 {
         const EXACT_POWERS: u32 = 22;

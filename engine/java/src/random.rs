@@ -13,6 +13,12 @@ impl Random {
         Self { state: (seed as u64 ^ MULTIPLIER) & MASK }
     }
 
+    /// For seeds that are not the user's. With [`new`](Self::new), close seeds begin with close numbers.
+    pub fn scrambled(seed: u64) -> Self {
+        let mix = |bits: u64, _| (bits ^ bits >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        Self::new(((0..3).fold(seed, mix) >> 16) as i64)
+    }
+
     /// The next `bits` random bits, at most 32.
     pub fn next_bits(&mut self, bits: u32) -> u64 {
         self.state = self.state.wrapping_mul(MULTIPLIER).wrapping_add(11) & MASK;

@@ -2,7 +2,8 @@
 
 use crate::HiveType;
 
-fn starts_character(byte: u8) -> bool {
+#[inline]
+pub fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
 }
 

@@ -70,15 +70,15 @@ impl Pattern {
     }
 
     /// Calls `piece` for each part of `String.split(pattern, -1)`, which keeps empty parts at the end.
-    pub fn split(&mut self, text: &str, piece: &mut dyn FnMut(&str)) -> Result<()> {
+    pub fn split(&mut self, text: &str, piece: &mut dyn FnMut(Range<usize>)) -> Result<()> {
         let (mut from, mut start) = (0, 0);
         while let Some(found) = self.next_match(text, &mut from, 1)? {
             if found.end > 0 {
-                piece(&text[start..found.start]);
+                piece(start..found.start);
                 start = found.end;
             }
         }
-        piece(&text[start..]);
+        piece(start..text.len());
         Ok(())
     }
 
