@@ -82,7 +82,7 @@ impl Parser {
         {
             return Err(Error::runtime("The separator, quote, and escape characters must be different!"));
         }
-        Ok(Self { dialect, wanted: wanted.iter().map(|&at| (at, fields[at].ty.clone())).collect() })
+        Ok(Self { dialect, wanted: crate::wanted_types(fields, wanted) })
     }
 }
 
@@ -112,7 +112,7 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(format: &StorageFormat, fields: &[Field]) -> Self {
-        let types = fields.iter().map(|field| field.ty.clone()).collect();
+        let types = crate::types_of(fields);
         Self { dialect: Dialect::new(format), types, cell: Vec::new() }
     }
 }

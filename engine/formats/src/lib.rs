@@ -3,14 +3,17 @@
 mod codec;
 mod csv;
 mod delimited;
+mod json;
 mod properties;
+mod regex;
+mod single;
 mod text;
 
 use std::ops::Range;
 
 use arrow_buffer::Buffer;
 use skep_error::{Error, Result};
-use skep_types::{Batch, Column, Field, StorageFormat};
+use skep_types::{Batch, Column, Field, HiveType, StorageFormat};
 
 pub use codec::{CODEC_PROPERTY, Codec};
 
@@ -73,6 +76,14 @@ pub fn can_concatenate(format: &StorageFormat) -> bool {
 /// What Hive adds to the name of a file that it writes, such as `.gz`.
 pub fn extension(format: &StorageFormat) -> &'static str {
     Codec::for_output(format).ok().flatten().filter(|_| is_text(format)).map_or("", Codec::extension)
+}
+
+fn types_of(fields: &[Field]) -> Vec<HiveType> {
+    fields.iter().map(|field| field.ty.clone()).collect()
+}
+
+fn wanted_types(fields: &[Field], wanted: &[usize]) -> Vec<(usize, HiveType)> {
+    wanted.iter().map(|&at| (at, fields[at].ty.clone())).collect()
 }
 
 fn is_text(format: &StorageFormat) -> bool {

@@ -3,7 +3,7 @@
 use skep_java::float::{write_double, write_float};
 
 use crate::temporal::{self, Zone};
-use crate::{Column, HiveType, Value, decimal};
+use crate::{Column, Field, HiveType, Value, decimal};
 
 /// Appends the cell at `row`. The bytes are those of the data, so they need not be UTF-8.
 pub fn write_cell(column: &Column, ty: &HiveType, row: usize, out: &mut Vec<u8>) {
@@ -57,50 +57,75 @@ pub fn write_primitive(column: &Column, ty: &HiveType, row: usize, out: &mut Vec
 
 /// Appends a cell as it appears inside a nested value.
 pub fn write_json(column: &Column, ty: &HiveType, row: usize, out: &mut Vec<u8>) {
-    match ty {
-        _ if column.is_null(row) => out.extend_from_slice(b"null"),
-        HiveType::Array(item_type) => {
-            let lists = column.lists();
-            write_joined(*b"[]", lists.ranges.get(row), out, |item, out| {
-                write_json(&lists.items, item_type, item, out)
-            });
-        }
-        HiveType::Map(key, value) => {
-            let (lists, pair) = (column.lists(), column.lists().items.members());
-            write_joined(*b"{}", lists.ranges.get(row), out, |item, out| {
-                write_json(&pair[0], key, item, out);
-                out.push(b':');
-                write_json(&pair[1], value, item, out);
-            });
-        }
-        HiveType::Struct(fields) => write_joined(*b"{}", 0..fields.len(), out, |at, out| {
+    Json::Printed.write(column, ty, row, out);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Json {
+    /// What the command line prints.
+    Printed,
+    /// What JsonSerDe writes: map keys and binary are strings too.
+    Strict,
+}
+
+impl Json {
+    pub fn write_object(self, members: &[Column], fields: &[Field], row: usize, out: &mut Vec<u8>) {
+        write_joined(*b"{}", 0..fields.len(), out, |at, out| {
             write_json_string(fields[at].name.as_bytes(), 0, out);
             out.push(b':');
-            write_json(&column.members()[at], &fields[at].ty, row, out);
-        }),
-        HiveType::Union(options) => {
-            let tag = column.members()[0].longs()[row] as usize;
-            out.extend_from_slice(format!("{{{tag}:").as_bytes());
-            write_json(&column.members()[tag + 1], &options[tag], row, out);
-            out.push(b'}');
+            self.write(&members[at], &fields[at].ty, row, out);
+        });
+    }
+
+    fn write(self, column: &Column, ty: &HiveType, row: usize, out: &mut Vec<u8>) {
+        match ty {
+            _ if column.is_null(row) => out.extend_from_slice(b"null"),
+            HiveType::Array(item_type) => {
+                let lists = column.lists();
+                write_joined(*b"[]", lists.ranges.get(row), out, |item, out| {
+                    self.write(&lists.items, item_type, item, out)
+                });
+            }
+            HiveType::Map(key, value) => {
+                let (lists, pair) = (column.lists(), column.lists().items.members());
+                write_joined(*b"{}", lists.ranges.get(row), out, |item, out| {
+                    let start = out.len();
+                    self.write(&pair[0], key, item, out);
+                    if self == Self::Strict && out.get(start) != Some(&b'"') {
+                        write_json_string(&out.split_off(start), 0, out);
+                    }
+                    out.push(b':');
+                    self.write(&pair[1], value, item, out);
+                });
+            }
+            HiveType::Struct(fields) => self.write_object(column.members(), fields, row, out),
+            HiveType::Union(options) => {
+                let tag = column.members()[0].longs()[row] as usize;
+                out.extend_from_slice(format!("{{{tag}:").as_bytes());
+                self.write(&column.members()[tag + 1], &options[tag], row, out);
+                out.push(b'}');
+            }
+            HiveType::Binary if self == Self::Printed => write_primitive(column, ty, row, out),
+            HiveType::String | HiveType::Varchar(_) | HiveType::Binary => {
+                write_json_string(column.strings().get(row), 0, out)
+            }
+            HiveType::Char(length) => {
+                let text = column.strings().get(row);
+                write_json_string(text, crate::chars::padding(text, *length), out);
+            }
+            HiveType::Decimal { scale, .. } => decimal::write_trimmed(column.wide_at(row), *scale, out),
+            _ if ty.is_temporal() => {
+                out.push(b'"');
+                write_primitive(column, ty, row, out);
+                out.push(b'"');
+            }
+            _ => write_primitive(column, ty, row, out),
         }
-        HiveType::String | HiveType::Varchar(_) => write_json_string(column.strings().get(row), 0, out),
-        HiveType::Char(length) => {
-            let text = column.strings().get(row);
-            write_json_string(text, crate::chars::padding(text, *length), out);
-        }
-        HiveType::Decimal { scale, .. } => decimal::write_trimmed(column.wide_at(row), *scale, out),
-        _ if ty.is_temporal() => {
-            out.push(b'"');
-            write_primitive(column, ty, row, out);
-            out.push(b'"');
-        }
-        _ => write_primitive(column, ty, row, out),
     }
 }
 
 /// Appends what `write` makes of each position, with commas between and brackets around.
-pub fn write_joined(
+fn write_joined(
     [open, close]: [u8; 2],
     positions: std::ops::Range<usize>,
     out: &mut Vec<u8>,

@@ -124,7 +124,7 @@ impl Converter<'_> {
             HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) => self.strings(cells, ty),
             HiveType::Binary => self.built(cells, &|text, out| binary(text, out)),
             HiveType::Date => self.dates(cells),
-            HiveType::Timestamp => self.parsed(cells, &temporal::parse_timestamp),
+            HiveType::Timestamp => self.parsed(cells, &|text| self.options.timestamps.parse(text)),
             HiveType::TimestampLocal(zone) => {
                 let zone = Zone::or_utc(zone);
                 self.parsed(cells, &|text| temporal::parse_instant(text, &zone))

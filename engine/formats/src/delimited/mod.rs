@@ -4,14 +4,17 @@
 //! is wanted. Then `cells` converts one column at a time, in a loop that knows its type.
 
 mod cells;
+mod multi;
 mod options;
 mod scan;
 mod word;
 mod write;
 
+use arrow_buffer::Buffer;
 use skep_error::Result;
-use skep_types::{BATCH_ROWS, Batch, Field, HiveType, StorageFormat};
+use skep_types::{Batch, Field, HiveType, StorageFormat};
 
+pub use self::multi::MultiParser;
 pub use self::write::Writer;
 
 use self::cells::Converter;
@@ -32,34 +35,35 @@ impl Parser {
         let options = Options::new(format, fields)?;
         let scanned = wanted.iter().max().map_or(0, |last| last + 1);
         Ok(Self {
-            wanted: wanted.iter().map(|&at| (at, fields[at].ty.clone())).collect(),
+            wanted: crate::wanted_types(fields, wanted),
             takes_rest: options.last_takes_rest && scanned == fields.len(),
             bounds: Bounds::new(scanned),
             options,
         })
     }
+
+    /// The wanted columns of the first `rows` rows of `bounds`.
+    fn convert(&self, bytes: &Buffer, escape: Option<u8>, rows: usize) -> Batch {
+        let converter = Converter { options: &self.options, bytes, escape };
+        let column = |(at, ty): &(usize, HiveType)| converter.column(self.bounds.field(*at, rows), ty, 1);
+        Batch::new(self.wanted.iter().map(column).collect(), rows)
+    }
 }
 
 impl LineParser for Parser {
     fn parse(&mut self, lines: &mut Lines) -> Result<Batch> {
-        let (separator, start) = (self.options.separators[0], lines.position);
-        let rows = self.bounds.scan(lines, separator, self.takes_rest);
-        // Most files that may have escapes have none, and the fast scan was right.
-        let escape =
-            self.options.escape.filter(|&byte| memchr::memchr(byte, &lines.bytes[start..lines.position]).is_some());
-        let converter = Converter { options: &self.options, bytes: &lines.bytes, escape };
+        let start = lines.position;
+        let rows = self.bounds.scan(lines, self.options.separators[0], self.takes_rest);
+        // Most files that may have escapes have none, and then the fast scan was right.
+        let scanned = &lines.bytes[start..lines.position];
+        let escape = self.options.escape.filter(|&byte| memchr::memchr(byte, scanned).is_some());
         if escape.is_some() {
-            let again = Lines { position: start, ..lines.clone() };
-            for (row, line) in again.take(BATCH_ROWS).enumerate() {
-                self.bounds.set_row(
-                    row,
-                    line.start,
-                    converter.split(line.clone(), 0),
-                    self.takes_rest.then_some(line.end),
-                );
+            let converter = Converter { options: &self.options, bytes: &lines.bytes, escape };
+            for (row, line) in (Lines { position: start, ..lines.clone() }).take(rows).enumerate() {
+                let rest_end = self.takes_rest.then_some(line.end);
+                self.bounds.set_row(row, line.start, converter.split(line, 0), rest_end);
             }
         }
-        let column = |(at, ty): &(usize, HiveType)| converter.column(self.bounds.field(*at, rows), ty, 1);
-        Ok(Batch::new(self.wanted.iter().map(column).collect(), rows))
+        Ok(self.convert(&lines.bytes, escape, rows))
     }
 }

@@ -4,6 +4,7 @@ use skep_error::{Error, Result};
 use skep_types::{Field, HiveType, StorageFormat};
 
 use crate::properties::Properties;
+use crate::single::Timestamps;
 
 pub struct Options {
     /// One for each level of nesting, the fields' first. A map uses two levels.
@@ -15,6 +16,7 @@ pub struct Options {
     pub last_takes_rest: bool,
     /// `1`, `0`, `t` and `f` are booleans too.
     pub short_booleans: bool,
+    pub timestamps: Timestamps,
 }
 
 impl Options {
@@ -45,6 +47,7 @@ impl Options {
             escapes_line_ends: format.flag("serialization.escape.crlf"),
             last_takes_rest: format.flag("serialization.last.column.takes.rest"),
             short_booleans: format.flag("hive.lazysimple.extended_boolean_literal"),
+            timestamps: Timestamps::new(format)?,
         })
     }
 }

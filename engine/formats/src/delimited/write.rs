@@ -9,14 +9,20 @@ use crate::text::LineWriter;
 
 pub struct Writer {
     options: Options,
+    delimiter: Vec<u8>,
     types: Vec<HiveType>,
     nested_json: bool,
 }
 
 impl Writer {
     pub fn new(format: &StorageFormat, fields: &[Field]) -> Result<Self> {
-        let types = fields.iter().map(|field| field.ty.clone()).collect();
-        Ok(Self { options: Options::new(format, fields)?, types, nested_json: false })
+        let options = Options::new(format, fields)?;
+        Ok(Self { delimiter: vec![options.separators[0]], options, types: crate::types_of(fields), nested_json: false })
+    }
+
+    /// For MultiDelimitSerDe.
+    pub fn with_long_delimiter(self, format: &StorageFormat) -> Result<Self> {
+        Ok(Self { delimiter: super::multi::delimiter(format)?.into(), ..self })
     }
 
     pub fn with_nested_json(self) -> Self {
@@ -89,14 +95,10 @@ impl LineWriter for Writer {
     fn write_row(&mut self, columns: &[Column], row: usize, out: &mut Vec<u8>) -> Result<()> {
         for (at, (column, ty)) in columns.iter().zip(&self.types).enumerate() {
             if at > 0 {
-                out.push(self.options.separators[0]);
+                self.delimiter.iter().for_each(|&byte| out.push(byte));
             }
             self.write_cell(column, ty, row, 1, out);
         }
         Ok(())
-    }
-
-    fn counts_raw_size(&self) -> bool {
-        true
     }
 }

@@ -11,7 +11,7 @@ pub use self::lines::Lines;
 
 use self::charset::Charset;
 use crate::properties::Properties;
-use crate::{Codec, Decoder, Encoder, Source, csv, delimited};
+use crate::{Codec, Decoder, Encoder, Source, csv, delimited, json, regex};
 
 const HEADER_LINES: &str = "skip.header.line.count";
 const FOOTER_LINES: &str = "skip.footer.line.count";
@@ -27,18 +27,20 @@ pub trait LineParser {
 pub trait LineWriter {
     /// Appends one row, without a line end.
     fn write_row(&mut self, columns: &[Column], row: usize, out: &mut Vec<u8>) -> Result<()>;
+}
 
-    /// Only some of Hive's SerDes report `rawDataSize`.
-    fn counts_raw_size(&self) -> bool {
-        false
-    }
+pub fn serde_error(message: impl std::fmt::Display) -> Error {
+    Error::runtime(format!("org.apache.hadoop.hive.serde2.SerDeException: {message}"))
 }
 
 enum SerDe {
     LazySimple,
     /// Writes nested values as JSON, for the scripts of TRANSFORM.
     DelimitedJson,
+    MultiDelimit,
     OpenCsv,
+    Json,
+    Regex,
 }
 
 impl SerDe {
@@ -47,6 +49,9 @@ impl SerDe {
             "serde2.lazy.LazySimpleSerDe" | "serde2.MetadataTypedColumnsetSerDe" => Self::LazySimple,
             "serde2.DelimitedJSONSerDe" => Self::DelimitedJson,
             "serde2.OpenCSVSerde" => Self::OpenCsv,
+            "contrib.serde2.MultiDelimitSerDe" => Self::MultiDelimit,
+            "serde2.JsonSerDe" | "org.apache.hive.hcatalog.data.JsonSerDe" => Self::Json,
+            "serde2.RegexSerDe" | "contrib.serde2.RegexSerDe" => Self::Regex,
             _ => return Err(Error::unsupported(format_args!("text files with the SerDe {}", format.serde))),
         })
     }
@@ -54,6 +59,9 @@ impl SerDe {
     fn parser(&self, format: &StorageFormat, fields: &[Field], wanted: &[usize]) -> Result<Box<dyn LineParser>> {
         Ok(match self {
             Self::LazySimple | Self::DelimitedJson => Box::new(delimited::Parser::new(format, fields, wanted)?),
+            Self::MultiDelimit => Box::new(delimited::MultiParser::new(format, fields, wanted)?),
+            Self::Json => Box::new(json::Parser::new(format, fields, wanted)?),
+            Self::Regex => Box::new(regex::Parser::new(format, fields, wanted)?),
             Self::OpenCsv => Box::new(csv::Parser::new(format, fields, wanted)?),
         })
     }
@@ -62,13 +70,17 @@ impl SerDe {
         Ok(match self {
             Self::LazySimple => Box::new(delimited::Writer::new(format, fields)?),
             Self::DelimitedJson => Box::new(delimited::Writer::new(format, fields)?.with_nested_json()),
+            Self::MultiDelimit => Box::new(delimited::Writer::new(format, fields)?.with_long_delimiter(format)?),
+            Self::Json => Box::new(json::Writer(fields.to_vec())),
+            Self::Regex => Box::new(regex::Writer::new(format, fields)),
             Self::OpenCsv => Box::new(csv::Writer::new(format, fields)),
         })
     }
 
     /// The others ignore `serialization.encoding`.
     fn charset(&self, format: &StorageFormat) -> Result<Option<Charset>> {
-        let name = format.property("serialization.encoding").filter(|_| matches!(self, Self::LazySimple));
+        let name =
+            format.property("serialization.encoding").filter(|_| matches!(self, Self::LazySimple | Self::MultiDelimit));
         name.map_or(Ok(None), Charset::named)
     }
 }
@@ -144,6 +156,8 @@ pub struct TextEncoder {
     writer: Box<dyn LineWriter>,
     charset: Option<Charset>,
     codec: Option<Codec>,
+    /// Only LazySimpleSerDe reports `rawDataSize`.
+    counts_raw_size: bool,
     /// Lines that wait to be compressed together.
     pending: Vec<u8>,
 }
@@ -152,7 +166,8 @@ impl TextEncoder {
     pub fn new(format: &StorageFormat, fields: &[Field]) -> Result<Self> {
         let serde = SerDe::of(format)?;
         let (writer, charset) = (serde.writer(format, fields)?, serde.charset(format)?);
-        Ok(Self { writer, charset, codec: Codec::for_output(format)?, pending: Vec::new() })
+        let counts_raw_size = matches!(serde, SerDe::LazySimple);
+        Ok(Self { writer, charset, counts_raw_size, codec: Codec::for_output(format)?, pending: Vec::new() })
     }
 
     fn compress_pending(&mut self, out: &mut Vec<u8>) -> Result<()> {
@@ -179,7 +194,7 @@ impl Encoder for TextEncoder {
             let utf8 = plain.split_off(start);
             charset.encode(&utf8, plain);
         }
-        Ok(if self.writer.counts_raw_size() { raw_size as u64 } else { 0 })
+        Ok(if self.counts_raw_size { raw_size as u64 } else { 0 })
     }
 
     fn finish(&mut self, out: &mut Vec<u8>) -> Result<()> {

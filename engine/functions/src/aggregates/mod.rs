@@ -7,6 +7,7 @@ mod moments;
 mod ngrams;
 mod per_group;
 mod percentile;
+mod statistics;
 mod sum;
 
 use skep_error::{Error, Result};
@@ -23,6 +24,7 @@ pub const FAMILIES: &[&[Function]] = &[
     percentile::FUNCTIONS,
     histogram::FUNCTIONS,
     ngrams::FUNCTIONS,
+    statistics::FUNCTIONS,
 ];
 
 /// Unlike a scalar function's, an aggregate's refusal has no code.

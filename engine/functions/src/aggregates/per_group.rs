@@ -8,7 +8,9 @@ use crate::{Accumulator, Aggregate};
 
 /// What an aggregate knows about one group.
 pub trait Summary: Clone + Default + 'static {
-    /// Adds a row in which no argument is NULL.
+    /// Whether rows with a NULL argument are added too.
+    const TAKES_NULLS: bool = false;
+
     fn add(&mut self, arguments: &[Column], row: usize) -> Result<()>;
 
     /// Adds what [`state`](Self::state) gave for later rows.
@@ -45,7 +47,7 @@ struct PerGroup<S> {
 impl<S: Summary> Accumulator for PerGroup<S> {
     fn update(&mut self, groups: &[u32], group_count: usize, arguments: &[Column]) -> Result<()> {
         self.summaries.resize(group_count, S::default());
-        let nulls = Column::any_null(arguments);
+        let nulls = Column::any_null(arguments).filter(|_| !S::TAKES_NULLS);
         (0..groups.len())
             .filter(|&row| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row)))
             .try_for_each(|row| self.summaries[groups[row] as usize].add(arguments, row))
