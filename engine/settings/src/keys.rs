@@ -102,6 +102,7 @@ honoured! {
     ORDER_BY_POSITION: bool = "hive.orderby.position.alias";
     GROUP_AND_ORDER_BY_POSITION: bool = "hive.groupby.orderby.position.alias";
     UNIQUE_COLUMN_NAMES: bool = "hive.resultset.use.unique.column.names";
+    REMOVE_ORDER_BY_IN_SUBQUERY: bool = "hive.remove.orderby.in.subquery";
     CBO_ENABLE: bool = "hive.cbo.enable";
 
     // Plans and jobs

@@ -1,0 +1,95 @@
+//! Calls of aggregates, and `grouping()`.
+
+use std::collections::BTreeMap;
+
+use skep_error::{Error, Result, Span, text};
+use skep_functions::Binder as Kind;
+use skep_parser::ast::{self, ExprKind};
+use skep_plan::{AggregateCall, Expr, Op};
+use skep_types::HiveType;
+
+use super::calls::{kind_of, unknown_function, values};
+use super::{Binder, Clause, Surroundings};
+use crate::compiler::{bigint, case};
+
+impl Binder<'_, '_> {
+    pub(super) fn aggregate(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
+        let is_distinct_list = self.around.select.is_some_and(|select| select.distinct);
+        let name = &call.name.written;
+        let hint = match self.around.clause {
+            Clause::Select if is_distinct_list => {
+                Some(text!("Use GROUP BY instead of SELECT DISTINCT.", "请用 GROUP BY 代替 SELECT DISTINCT。"))
+            }
+            Clause::Select | Clause::Having | Clause::OrderBy => None,
+            Clause::Where => Some(text!(
+                "WHERE runs before rows are grouped. Put a condition on {name}() in HAVING.",
+                "WHERE 在分组之前执行。对 {name}() 的条件请写在 HAVING 中。"
+            )),
+            _ => Some(text!("Compute {name}() in a subquery first.", "请先在子查询中算出 {name}()。")),
+        };
+        if hint.is_some() {
+            return Err(Error::coded(10128, format!("Not yet supported place for UDAF '{name}'"))
+                .at(span)
+                .with_hint(hint));
+        }
+        let inside = Surroundings { clause: Clause::Aggregate, aliases: None, window: None, ..self.around };
+        let (aggregate, ty) = self.within(inside).aggregate_call(call, span)?;
+        let declared = declared_type(&aggregate.name, &aggregate.arguments)
+            .filter(|_| self.compiler.defined_view.is_some() || !self.compiler.planner.is_cost_based());
+        let known = self.needs.aggregates.iter().find(|(_, known)| *known == aggregate).map(|(id, _)| *id);
+        let id = known.unwrap_or_else(|| {
+            let id = self.compiler.columns.add(&aggregate.name, ty.clone());
+            self.needs.aggregates.push((id, aggregate));
+            id
+        });
+        Ok(self.compiler.columns.read(id).cast(&declared.unwrap_or(ty)))
+    }
+
+    /// The call, and the type of its result.
+    pub(super) fn aggregate_call(&mut self, call: &ast::Call, span: Span) -> Result<(AggregateCall, HiveType)> {
+        let name = &call.name.name;
+        let Some(Kind::Aggregate(bind)) = kind_of(name) else { return Err(unknown_function(&call.name)) };
+        let is_star = matches!(call.arguments[..], [ast::Expr { kind: ExprKind::Star(None), .. }]) && !call.distinct;
+        let arguments = if is_star { Vec::new() } else { self.all_typed(&call.arguments)? };
+        let miscounted = match arguments.len() {
+            0 if !is_star => Some("Argument expected"),
+            2.. if !call.distinct => Some("DISTINCT keyword must be specified"),
+            _ => None,
+        };
+        if let Some(message) = miscounted.filter(|_| name == "count") {
+            return Err(Error::exception("UDFArgumentException", message).about(span));
+        }
+        let ty = self.bound(bind, name, &arguments, span)?.returns;
+        Ok((AggregateCall { name: name.clone(), arguments: values(arguments), distinct: call.distinct }, ty))
+    }
+
+    /// `grouping(a, b)`: a bit for each of those keys, set in the rows that total over it.
+    pub(super) fn grouping_bits(&mut self, keys: &[ast::Expr], span: Span) -> Result<Expr> {
+        let not_a_key = |span| {
+            let message = "Expression in GROUPING function not present in GROUP BY";
+            Error::exception("RuntimeException", message).with_code(10409).about(span)
+        };
+        let grouping = self.around.grouping.filter(|_| !keys.is_empty()).ok_or_else(|| not_a_key(span))?;
+        let position = |key: &ast::Expr| {
+            let value = self.within(Surroundings { aliases: None, ..self.around }).bind(key)?;
+            grouping.position(&value).ok_or_else(|| not_a_key(key.span))
+        };
+        let positions: Vec<_> = keys.iter().map(position).collect::<Result<_>>()?;
+        let mut sets_by_result = BTreeMap::<u64, Vec<Expr>>::new();
+        for &set in grouping.sets() {
+            let result = positions.iter().fold(0, |bits, &at| bits << 1 | u64::from(set & grouping.bit(at) != 0));
+            sets_by_result.entry(result).or_insert_with(|| vec![grouping.id_column()]).push(bigint(set.cast_signed()));
+        }
+        sets_by_result.remove(&0);
+        let branches =
+            sets_by_result.into_iter().map(|(result, sets)| (Expr::test(Op::In, sets), bigint(result.cast_signed())));
+        Ok(case(branches.collect(), bigint(0)))
+    }
+}
+
+/// The type that `avg` of a decimal is declared to have. It has a wider one wherever the cost-based analyzer has
+/// rewritten it as a sum over a count.
+pub(super) fn declared_type(name: &str, arguments: &[Expr]) -> Option<HiveType> {
+    let argument = arguments.first().filter(|argument| name == "avg" && argument.ty.is_decimal())?;
+    Some(skep_functions::declared_average_type(&argument.ty))
+}

@@ -1,0 +1,171 @@
+//! The FROM clause: joins, subqueries and lateral views.
+
+use skep_error::{Error, Result};
+use skep_parser::ast::{self, JoinConstraint, SourceKind};
+use skep_plan::logical::{Join, JoinHint, JoinKind, Rel, Side};
+use skep_settings::keys;
+
+use super::{Nesting, ambiguous_alias};
+use crate::compiler::Compiler;
+use crate::expression::{Clause, Needs, Surroundings};
+use crate::scope::{Named, Relation, Scope, Visibility};
+
+/// What the SELECT around a FROM clause means to its joins.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Around<'a> {
+    pub hints: &'a [ast::Hint],
+    pub outer: Option<&'a Scope>,
+}
+
+impl Compiler<'_> {
+    pub fn from(&mut self, from: &ast::FromClause, around: Around) -> Result<Relation> {
+        let mut left = self.source(&from.first, around)?;
+        for join in &from.joins {
+            self.count_join()?;
+            let right = self.source(&join.source, around)?;
+            if let Some(alias) = alias_of(&join.source).filter(|alias| left.scope.has_table(&alias.name)) {
+                return Err(ambiguous_alias(alias));
+            }
+            left = self.join(left, right, join, around)?;
+        }
+        Ok(left)
+    }
+
+    fn join(&mut self, left: Relation, mut right: Relation, join: &ast::Join, around: Around) -> Result<Relation> {
+        let kind = match join.kind {
+            ast::JoinKind::Inner | ast::JoinKind::Cross => JoinKind::Inner,
+            ast::JoinKind::Left => JoinKind::Left,
+            ast::JoinKind::Right => JoinKind::Right,
+            ast::JoinKind::Full => JoinKind::Full,
+            ast::JoinKind::LeftSemi => JoinKind::Semi,
+        };
+        let hint = self.join_hint(around.hints, kind, &left.scope, &right.scope)?;
+        let mut scope = left.scope;
+        let left_width = scope.0.len();
+        scope.0.append(&mut right.scope.0);
+        let mut needs = Needs::default();
+        let mut binder =
+            self.binder(Surroundings { outer: around.outer, ..Surroundings::new(Clause::On, &scope) }, &mut needs);
+        let conditions = match &join.constraint {
+            JoinConstraint::None => Vec::new(),
+            JoinConstraint::On(condition) => binder.condition(condition)?,
+            JoinConstraint::Using(names) => {
+                let conditions = names.iter().map(|name| binder.using(name, left_width)).collect::<Result<_>>()?;
+                let merged =
+                    scope.0[left_width..].iter_mut().filter(|column| names.iter().any(|name| name.name == column.name));
+                merged.for_each(|column| column.visibility = Visibility::Merged);
+                conditions
+            }
+        };
+        if kind == JoinKind::Semi {
+            scope.0.truncate(left_width);
+        }
+        Ok(Relation {
+            rel: Rel::Join(Box::new(Join { left: left.rel, right: right.rel, kind, conditions, hint })),
+            scope,
+        })
+    }
+
+    fn join_hint(&self, hints: &[ast::Hint], kind: JoinKind, left: &Scope, right: &Scope) -> Result<Option<JoinHint>> {
+        let named = |hint_name: &str, side: &Scope| {
+            let mut tables = hints.iter().filter(|hint| hint.name.name == hint_name).flat_map(|hint| &hint.arguments);
+            let is_one_table = side.0.iter().all(|column| column.table == side.0[0].table);
+            tables.find(|table| is_one_table && side.has_table(&table.name))
+        };
+        if !self.enabled(keys::IGNORE_MAP_JOIN_HINT) {
+            let (side, table) = match (named("mapjoin", left), named("mapjoin", right)) {
+                (Some(left), Some(right)) => {
+                    let message =
+                        format!("All tables are specified as map-table for join [{}, {}]", left.name, right.name);
+                    return Err(Error::coded(10058, message).about(left.span.to(right.span)));
+                }
+                (None, table) => (Side::Right, table),
+                (table, None) => (Side::Left, table),
+            };
+            if let Some(table) = table {
+                if matches!(
+                    (kind, side),
+                    (JoinKind::Full, _) | (JoinKind::Left, Side::Left) | (JoinKind::Right, Side::Right)
+                ) {
+                    return Err(Error::coded(10057, "MAPJOIN cannot be performed with OUTER JOIN").about(table.span));
+                }
+                return Ok(Some(JoinHint::MapJoin(side)));
+            }
+        }
+        let streamed = [(Side::Left, left), (Side::Right, right)]
+            .into_iter()
+            .find(|(_, side)| named("streamtable", side).is_some());
+        Ok(streamed.map(|(side, _)| JoinHint::Stream(side)))
+    }
+
+    fn source(&mut self, source: &ast::Source, around: Around) -> Result<Relation> {
+        source.alias.iter().for_each(|alias| self.rewrite_name(alias));
+        let alias = alias_of(source).map_or("", |alias| &alias.name);
+        let mut relation = match &source.kind {
+            SourceKind::Table { name, sample, .. } => self.table(name, alias, sample.as_ref())?,
+            SourceKind::Subquery(query) => self.subquery_source(query, alias)?,
+            SourceKind::Nested(from) => self.from(from, around)?,
+            SourceKind::Values { rows, columns } => self.values_source(rows, columns, alias, source.span)?,
+            SourceKind::Function(function) => {
+                return Err(Error::unsupported(format!("the partitioned table function {}", function.name.name))
+                    .about(source.span));
+            }
+            SourceKind::UniqueJoin(_) => return Err(Error::unsupported("UNIQUEJOIN").about(source.span)),
+        };
+        for view in &source.lateral_views {
+            relation = self.lateral_view(relation, view)?;
+        }
+        Ok(relation)
+    }
+
+    pub(super) fn subquery_source(&mut self, query: &ast::Query, alias: &str) -> Result<Relation> {
+        let relation = self.query(query, Nesting::Source(alias))?;
+        self.aliased(relation, alias)
+    }
+
+    /// Puts a query's columns under one alias, settling repeated names as Hive does.
+    pub(super) fn aliased(&mut self, relation: Relation, alias: &str) -> Result<Relation> {
+        let originals: Vec<_> = relation.scope.visible().collect();
+        let mut columns: Vec<Named> = Vec::new();
+        for (position, original) in originals.iter().enumerate() {
+            let mut column = Named::new(Some(alias), &original.name, original.value.clone());
+            let Some(first) = columns.iter_mut().find(|known| known.name == original.name) else {
+                columns.push(column);
+                continue;
+            };
+            let is_same = first.value == original.value;
+            if !is_same && !self.planner.is_cost_based() {
+                return Err(column.ambiguous());
+            }
+            if originals[..position].iter().any(|known| known.name == original.name && known.table == original.table) {
+                first.visibility = if is_same { first.visibility } else { Visibility::Ambiguous };
+                column.name = format!("_col{position}");
+                columns.push(column);
+            } else {
+                *first = column;
+            }
+        }
+        Ok(Relation { rel: relation.rel, scope: Scope(columns) })
+    }
+
+    pub(super) fn lateral_view(&mut self, input: Relation, view: &ast::LateralView) -> Result<Relation> {
+        self.count_join()?;
+        self.planner.decline();
+        self.rewrite_name(&view.alias);
+        let Relation { rel, mut scope } = input;
+        let mut needs = Needs::default();
+        let mut binder = self.binder(Surroundings::new(Clause::Plain, &scope), &mut needs);
+        let mut call = binder.table_call(&view.call, &view.columns, view.span)?;
+        call.outer = view.outer;
+        let named = |&id| Named::new(Some(&view.alias.name), self.columns.name(id), self.columns.read(id));
+        scope.0.extend(call.columns.iter().map(named));
+        Ok(Relation { rel: Rel::Generate { input: Box::new(rel), call, lateral: true }, scope })
+    }
+}
+
+fn alias_of(source: &ast::Source) -> Option<&ast::Ident> {
+    match &source.kind {
+        SourceKind::Table { name, .. } => source.alias.as_ref().or(Some(&name.name)),
+        _ => source.alias.as_ref(),
+    }
+}
