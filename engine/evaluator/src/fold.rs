@@ -16,13 +16,3 @@ pub fn fold(expr: Expr, context: &Context) -> Result<Expr> {
     let column = Evaluator::new([&expr], &[], context)?.evaluate_one(&Batch::new(Vec::new(), 1))?;
     Ok(Expr::literal(column.value(0), expr.ty))
 }
-
-/// Folds from the leaves up. A part that fails is left to fail if a row ever reaches it.
-pub fn fold_all(expr: &mut Expr, context: &Context) {
-    expr.arguments.iter_mut().for_each(|argument| fold_all(argument, context));
-    if expr.arguments.iter().all(|argument| argument.as_literal().is_some())
-        && let Ok(folded) = fold(expr.clone(), context)
-    {
-        *expr = folded;
-    }
-}

@@ -7,4 +7,4 @@ mod fold;
 
 pub use binding::{bind_aggregate, bind_table, cast_arguments};
 pub use evaluator::Evaluator;
-pub use fold::{fold, fold_all};
+pub use fold::fold;

@@ -2,17 +2,26 @@
 
 use skep_types::Value;
 
-use crate::operator::{Operator, OperatorId, ScratchId};
+use crate::operator::{HeldSide, Join, Operator, OperatorId, OperatorKind, ScratchId};
 use crate::{Columns, Scan};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub columns: Columns,
     pub operators: Vec<Operator>,
-    /// Each comes after the jobs that it depends on. Hive calls the first `Stage-1`.
+    /// Each comes after the jobs that it depends on.
     pub jobs: Vec<Job>,
-    /// Where the rows for the user end up, and the most that there can be.
-    pub result: Option<(ScratchId, Option<u64>)>,
+    /// `None` if the statement writes files.
+    pub fetch: Option<Fetch>,
+}
+
+/// The rows for the user.
+#[derive(Clone, Copy, Debug)]
+pub struct Fetch {
+    pub scratch: ScratchId,
+    /// What is left of the outermost LIMIT, when several tasks each apply it.
+    pub offset: u64,
+    pub limit: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +90,22 @@ impl Plan {
         }
         reached.into_iter().map(|id| &self.operators[id]).collect()
     }
+
+    /// As input, or as the held side of a map join.
+    pub fn scratch_read_by(&self, job: &Job) -> Vec<ScratchId> {
+        let inputs =
+            job.inputs.iter().filter_map(|input| if let Source::Scratch(id) = input.source { Some(id) } else { None });
+        let held = self.downstream(&job.roots()).into_iter().filter_map(|operator| match operator.kind {
+            OperatorKind::Join(Join { held: HeldSide::Broadcast(id), .. }) => Some(id),
+            _ => None,
+        });
+        inputs.chain(held).collect()
+    }
+}
+
+/// What EXPLAIN and the log call the job at this position.
+pub fn stage_name(job: usize) -> String {
+    format!("Stage-{}", job + 1)
 }
 
 impl Job {

@@ -17,6 +17,7 @@
 
 mod calls;
 mod columns;
+pub mod explain;
 mod expr;
 pub mod jobs;
 pub mod logical;

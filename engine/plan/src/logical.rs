@@ -142,6 +142,12 @@ pub enum Side {
     Right,
 }
 
+impl Side {
+    pub fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+}
+
 impl Rel {
     pub fn filter(self, conditions: Vec<Expr>) -> Rel {
         match Expr::all(conditions) {

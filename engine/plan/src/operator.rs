@@ -30,6 +30,7 @@ pub enum OperatorKind {
     TableScan {
         columns: Vec<ScanColumn>,
     },
+    /// It emits the output columns, which may be fewer than it gets.
     Filter {
         predicate: Expr,
     },
@@ -59,6 +60,25 @@ pub enum OperatorKind {
         count: u64,
     },
     FileOutput(Destination),
+}
+
+impl OperatorKind {
+    /// The expressions that it computes for each row.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Filter { predicate } => vec![predicate],
+            Self::Select { expressions } | Self::ReduceOutput(ReduceOutput { expressions, .. }) => {
+                expressions.iter().collect()
+            }
+            Self::GroupBy(GroupBy { keys, calls, .. }) => {
+                keys.iter().chain(calls.iter().flat_map(|(call, _)| &call.arguments)).collect()
+            }
+            Self::Join(Join { keys, residual, .. }) => keys.iter().map(|key| &key.streamed).chain(residual).collect(),
+            Self::Window { calls, .. } => calls.iter().flat_map(|call| &call.arguments).collect(),
+            Self::Generate { call, .. } => call.arguments.iter().collect(),
+            Self::TableScan { .. } | Self::Union | Self::Limit { .. } | Self::FileOutput(_) => Vec::new(),
+        }
+    }
 }
 
 /// Emits the keys, the grouping id, and one column for each call.

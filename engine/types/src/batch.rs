@@ -37,6 +37,15 @@ impl Batch {
         Self::new(self.columns.iter().map(|column| column.slice(start, rows)).collect(), rows)
     }
 
+    /// Its part of a LIMIT that has yet to `skip` some rows and has some `left` to take. Both are counted down.
+    pub fn limit(&self, skip: &mut u64, left: &mut u64) -> Self {
+        let skipped = (*skip).min(self.rows as u64);
+        let taken = (*left).min(self.rows as u64 - skipped);
+        *skip -= skipped;
+        *left -= taken;
+        self.slice(skipped as usize, taken as usize)
+    }
+
     /// The columns at `positions`.
     pub fn project(&self, positions: &[usize]) -> Self {
         Self::new(positions.iter().map(|&at| self.columns[at].clone()).collect(), self.rows)
