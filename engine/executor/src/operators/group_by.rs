@@ -1,0 +1,166 @@
+//! Hash aggregation, for each of Hive's modes. Groups come out in the order that they first came in.
+
+use std::ops::Range;
+
+use skep_error::Result;
+use skep_evaluator::{Evaluator, bind_aggregate, cast_arguments};
+use skep_functions::{Accumulator, Aggregate};
+use skep_plan::operator::{self as plan, GroupMode};
+use skep_plan::{Expr, Op};
+use skep_types::{Batch, Column, HiveType, KeyTable};
+
+use super::{Operator, Setup};
+use crate::outbox::Outbox;
+
+/// A mapper emits what it has and starts again when its keys take this much memory.
+const FLUSH_BYTES: usize = 32 << 20;
+
+pub struct GroupBy {
+    /// The keys, then each call's inputs.
+    inputs: Evaluator,
+    /// With the grouping id, if there are sets.
+    key_types: Vec<HiveType>,
+    sets: Option<Vec<u64>>,
+    total_set: Option<u64>,
+    mode: GroupMode,
+    table: KeyTable,
+    /// The keys of the groups, in the order of their ids.
+    keys: Vec<Batch>,
+    calls: Vec<Call>,
+}
+
+struct Call {
+    accumulator: Box<dyn Accumulator>,
+    inputs: Range<usize>,
+    merges: bool,
+    distinct: Option<Distinct>,
+}
+
+impl GroupBy {
+    pub fn new(plan: &plan::GroupBy, setup: &Setup) -> Result<Self> {
+        let mut inputs = plan.keys.clone();
+        let mut calls = Vec::new();
+        for (call, partial) in &plan.calls {
+            let Aggregate { parameters, state, accumulator, .. } =
+                bind_aggregate(&call.name, &call.arguments, setup.context)?;
+            let start = inputs.len();
+            match partial {
+                Some(id) => inputs.push(Expr::new(Op::Column(*id), state, Vec::new())),
+                None => inputs.extend(cast_arguments(&call.arguments, &parameters, setup.context)?),
+            }
+            let distinct = (call.distinct && partial.is_none()).then(|| Distinct::new(&parameters));
+            calls.push(Call { accumulator, inputs: start..inputs.len(), merges: partial.is_some(), distinct });
+        }
+        let key_types: Vec<HiveType> =
+            setup.output[..setup.output.len() - calls.len()].iter().map(|(_, ty)| ty.clone()).collect();
+        Ok(Self {
+            inputs: setup.evaluator(&inputs)?,
+            table: KeyTable::new(&key_types),
+            key_types,
+            sets: plan.grouping.as_ref().map(|grouping| grouping.sets.clone()),
+            total_set: plan.total_set,
+            mode: plan.mode,
+            keys: Vec::new(),
+            calls,
+        })
+    }
+
+    fn group_count(&self) -> usize {
+        if self.key_types.is_empty() { 1 } else { self.table.len() }
+    }
+
+    fn number(&mut self, keys: Batch) -> Vec<u32> {
+        if keys.columns.is_empty() {
+            return vec![0; keys.rows];
+        }
+        let (groups, new_rows) = self.table.insert(&keys.columns, keys.rows);
+        if !new_rows.is_empty() {
+            // Copied, or a few keys would pin the whole block that they were read from.
+            self.keys.push(Batch::concat(&[keys.gather(&new_rows)]));
+        }
+        groups
+    }
+
+    fn add(&mut self, keys: Batch, inputs: &[Column]) -> Result<()> {
+        let groups = self.number(keys);
+        let count = self.group_count();
+        for Call { accumulator, inputs: range, merges, distinct } in &mut self.calls {
+            let inputs = &inputs[range.clone()];
+            match distinct {
+                Some(distinct) => distinct.update(accumulator.as_mut(), &groups, count, inputs)?,
+                None if *merges => accumulator.merge(&groups, count, &inputs[0])?,
+                None => accumulator.update(&groups, count, inputs)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The keys as one grouping set sees them, followed by its id.
+    fn keys_in_set(&self, set: u64, keys: &[Column], rows: usize) -> Batch {
+        let key = |(at, key): (usize, &Column)| {
+            let is_left_out = set.checked_shr((keys.len() - 1 - at) as u32).is_some_and(|bits| bits & 1 == 1);
+            if is_left_out { Column::all_null(&self.key_types[at], rows) } else { key.clone() }
+        };
+        Batch::new(keys.iter().enumerate().map(key).chain([vec![set as i64; rows].into()]).collect(), rows)
+    }
+
+    fn take_groups(&mut self) -> Result<Option<Batch>> {
+        let count = self.group_count();
+        if count == 0 {
+            return Ok(None);
+        }
+        self.table = KeyTable::new(&self.key_types);
+        let keys = std::mem::take(&mut self.keys);
+        let mut columns = if keys.is_empty() { Vec::new() } else { Batch::concat(&keys).columns };
+        for Call { accumulator, .. } in &mut self.calls {
+            let is_final = self.mode == GroupMode::Final;
+            columns.push(if is_final { accumulator.take_results(count)? } else { accumulator.take_states(count)? });
+        }
+        Ok(Some(Batch::new(columns, count)))
+    }
+}
+
+impl Operator for GroupBy {
+    fn push(&mut self, batch: Batch, _: &mut Outbox) -> Result<Option<Batch>> {
+        let inputs = self.inputs.evaluate(&batch)?;
+        match self.sets.clone() {
+            None => self.add(Batch::new(inputs[..self.key_types.len()].to_vec(), batch.rows), &inputs)?,
+            Some(sets) => {
+                for set in sets {
+                    self.add(self.keys_in_set(set, &inputs[..self.key_types.len() - 1], batch.rows), &inputs)?;
+                }
+            }
+        }
+        if self.mode == GroupMode::Hash && self.table.byte_size() > FLUSH_BYTES { self.take_groups() } else { Ok(None) }
+    }
+
+    fn finish(&mut self, _: &mut Outbox) -> Result<Option<Batch>> {
+        if let Some(set) = self.total_set {
+            let nulls = Batch::all_null(&self.key_types[..self.key_types.len() - 1], 1);
+            self.number(self.keys_in_set(set, &nulls.columns, 1));
+        }
+        self.take_groups()
+    }
+}
+
+/// Lets each group's accumulator see each value once.
+pub struct Distinct(KeyTable);
+
+impl Distinct {
+    pub fn new(parameters: &[HiveType]) -> Self {
+        Self(KeyTable::new([&HiveType::Int].into_iter().chain(parameters)))
+    }
+
+    pub fn update(
+        &mut self,
+        accumulator: &mut dyn Accumulator,
+        groups: &[u32],
+        count: usize,
+        arguments: &[Column],
+    ) -> Result<()> {
+        let group_column = Column::from(groups.iter().map(|&group| i64::from(group)).collect::<Vec<_>>());
+        let (_, new_rows) = self.0.insert(&[&[group_column], arguments].concat(), groups.len());
+        let groups: Vec<u32> = new_rows.iter().map(|&row| groups[row as usize]).collect();
+        accumulator.update(&groups, count, &arguments.iter().map(|column| column.gather(&new_rows)).collect::<Vec<_>>())
+    }
+}

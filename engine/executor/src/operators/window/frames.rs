@@ -1,0 +1,71 @@
+//! Which rows are in each row's frame.
+
+use std::ops::Range;
+
+use skep_plan::{Frame, FrameUnit};
+use skep_types::{Column, Data, Direction, HiveType};
+
+/// How sorted rows fall into partitions and peers. Both lists have one entry for each row.
+pub struct Layout<'a> {
+    pub partitions: Vec<Range<u32>>,
+    pub peers: Vec<Range<u32>>,
+    /// The first ORDER BY key, which a RANGE measures.
+    pub key: Option<(&'a Column, &'a HiveType, Direction)>,
+}
+
+impl Layout<'_> {
+    pub fn frames(&self, frame: Frame) -> Vec<Range<u32>> {
+        let of_row = |row| {
+            let start = self.edge(row, frame.unit, frame.start, false);
+            start..self.edge(row, frame.unit, frame.end, true).max(start)
+        };
+        (0..self.partitions.len()).map(of_row).collect()
+    }
+
+    /// The first row of the frame, or if `is_end` the first after it.
+    fn edge(&self, row: usize, unit: FrameUnit, bound: Option<i64>, is_end: bool) -> u32 {
+        let side = |range: &Range<u32>| if is_end { range.end } else { range.start };
+        let partition = &self.partitions[row];
+        match (bound, unit) {
+            (None, _) => side(partition),
+            (Some(by), FrameUnit::Rows) => (row as i64 + i64::from(is_end))
+                .saturating_add(by)
+                .clamp(partition.start.into(), partition.end.into()) as u32,
+            (Some(0), FrameUnit::Range) => side(&self.peers[row]),
+            (Some(by), FrameUnit::Range) => {
+                self.edge_by_value(row, by, is_end).unwrap_or_else(|| side(&self.peers[row]))
+            }
+        }
+    }
+
+    /// `None` if the row's key is NULL, or of a type without distances.
+    fn edge_by_value(&self, row: usize, by: i64, is_end: bool) -> Option<u32> {
+        let (key, ty, direction) = self.key?;
+        if key.is_null(row) || !(ty.is_numeric() || ty.is_temporal()) {
+            return None;
+        }
+        let unit = match ty {
+            HiveType::Decimal { scale, .. } => 10_i128.pow((*scale).into()),
+            HiveType::Timestamp | HiveType::TimestampLocal(_) => 1_000_000_000,
+            _ => 1,
+        };
+        let by = if direction.descending { -by } else { by };
+        let is_before_edge = |other: usize| {
+            if key.is_null(other) {
+                return direction.nulls_first;
+            }
+            let order = match &key.data {
+                Data::Double(values) => (values[other] - values[row]).total_cmp(&(by as f64)),
+                _ => key.wide_at(other).saturating_sub(key.wide_at(row)).cmp(&unit.saturating_mul(by.into())),
+            };
+            let order = if direction.descending { order.reverse() } else { order };
+            if is_end { order.is_le() } else { order.is_lt() }
+        };
+        let Range { start: mut low, end: mut high } = self.partitions[row];
+        while low < high {
+            let middle = low.midpoint(high);
+            if is_before_edge(middle as usize) { low = middle + 1 } else { high = middle }
+        }
+        Some(low)
+    }
+}

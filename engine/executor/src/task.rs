@@ -1,0 +1,112 @@
+//! A task as a resumable state machine.
+
+use std::rc::Rc;
+
+use arrow_buffer::Buffer;
+use skep_error::Result;
+use skep_functions::Context;
+use skep_plan::operator::{HeldSide, OperatorKind};
+use skep_plan::task::{TaskReport, TaskSpec};
+use skep_store::BlockId;
+use skep_types::Batch;
+
+use crate::Worker;
+use crate::input::{Input, Read};
+use crate::operators::HeldTable;
+use crate::outbox::Outbox;
+use crate::pipeline::Pipeline;
+
+pub enum Step {
+    /// Call [`Worker::provide`] before the next step.
+    NeedBlock(BlockId),
+    /// A `durable` block belongs to a new file. The others are scratch, which only this statement reads.
+    Output {
+        block: BlockId,
+        bytes: Vec<u8>,
+        durable: bool,
+    },
+    Yield,
+    Done(TaskReport),
+}
+
+pub struct Task {
+    spec: TaskSpec,
+    context: Context,
+    /// The hash table of each join so far, in operator order.
+    held: Vec<Rc<HeldTable>>,
+    /// The blocks so far of the next one.
+    held_blocks: Vec<Buffer>,
+    /// Built once the joins have their tables.
+    pipeline: Option<Pipeline>,
+    input: Input,
+    outbox: Outbox,
+}
+
+/// How many batches move one operator further in a step. Each takes some tens of microseconds.
+const MOVES_PER_STEP: usize = 64;
+
+impl Task {
+    pub(crate) fn new(spec: TaskSpec) -> Result<Self> {
+        let context = Context { seed: spec.writer, ..spec.program.context.clone() };
+        let outbox = Outbox::new(spec.writer);
+        Ok(Self {
+            spec,
+            context,
+            held: Vec::new(),
+            held_blocks: Vec::new(),
+            pipeline: None,
+            input: Input::default(),
+            outbox,
+        })
+    }
+
+    pub fn step(&mut self, worker: &mut Worker) -> Result<Step> {
+        let Some(pipeline) = &mut self.pipeline else { return self.prepare(worker) };
+        for _ in 0..MOVES_PER_STEP {
+            if let Some(output) = self.outbox.next_step() {
+                return Ok(output);
+            }
+            if pipeline.advance(&mut self.outbox)? {
+                continue;
+            }
+            if pipeline.is_closed() {
+                let (outputs, counters) = (self.outbox.take_outputs(), pipeline.counters());
+                let bytes_read = self.input.bytes_read();
+                return Ok(Step::Done(TaskReport { outputs, counters, bytes_read, ..TaskReport::default() }));
+            }
+            match if pipeline.is_satisfied() { Read::End } else { self.input.read(&self.spec, worker)? } {
+                Read::Batch(batch) => pipeline.feed(batch),
+                Read::NeedBlock(id) => return Ok(Step::NeedBlock(id)),
+                Read::End => pipeline.close(),
+            }
+        }
+        Ok(Step::Yield)
+    }
+
+    /// Builds the next join's hash table, or when there is none left, the pipeline.
+    fn prepare(&mut self, worker: &mut Worker) -> Result<Step> {
+        let mut joins = self.spec.program.operators.iter().filter_map(|operator| match &operator.kind {
+            OperatorKind::Join(join) => Some((operator.id, join)),
+            _ => None,
+        });
+        let Some((id, join)) = joins.nth(self.held.len()) else {
+            self.pipeline = Some(Pipeline::new(&self.spec, &self.context, &self.held)?);
+            return Ok(Step::Yield);
+        };
+        if let Some(table) = worker.held_tables.get(&id) {
+            self.held.push(table.clone());
+            return Ok(Step::Yield);
+        }
+        let ids = self.spec.held.iter().find(|(side, _)| *side == join.held).map_or(&[][..], |(_, ids)| ids);
+        let blocks = match worker.gather(ids, &mut self.held_blocks) {
+            Ok(blocks) => blocks,
+            Err(missing) => return Ok(Step::NeedBlock(missing)),
+        };
+        let table = Rc::new(HeldTable::new(join, blocks.into_iter().flat_map(Batch::decode).collect(), &self.context)?);
+        if matches!(join.held, HeldSide::Broadcast(_)) {
+            worker.held_tables.insert(id, table.clone());
+        }
+        self.held.push(table);
+        Ok(Step::Yield)
+    }
+}
