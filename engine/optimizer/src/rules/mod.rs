@@ -1,0 +1,51 @@
+//! The rewrite rules. None changes a result, and `skep.optimizer.disabled.rules` turns the optional ones off.
+
+mod join_order;
+mod merge_projections;
+mod prune_columns;
+mod prune_partitions;
+mod push_down;
+mod simplify;
+mod sorted_limit;
+
+use std::collections::BTreeSet;
+
+use skep_error::Result;
+use skep_plan::ColumnId;
+use skep_plan::logical::{Query, Rel};
+
+use crate::Environment;
+
+pub use join_order::as_join_key;
+
+pub struct Rule {
+    pub name: &'static str,
+    pub is_optional: bool,
+    pub apply: fn(&mut Query, &Environment) -> Result<()>,
+}
+
+/// In running order.
+pub const RULES: &[Rule] = &[
+    Rule { name: "simplify-expressions", is_optional: true, apply: simplify::apply },
+    Rule { name: "push-down-predicates", is_optional: true, apply: push_down::apply },
+    Rule { name: "fold-constants", is_optional: true, apply: simplify::apply },
+    Rule { name: "prune-partitions", is_optional: false, apply: prune_partitions::apply },
+    Rule { name: "order-joins", is_optional: true, apply: join_order::apply },
+    Rule { name: "merge-sorted-limits", is_optional: false, apply: sorted_limit::apply },
+    Rule { name: "prune-columns", is_optional: true, apply: prune_columns::apply },
+    Rule { name: "merge-projections", is_optional: true, apply: merge_projections::apply },
+];
+
+fn trees(query: &mut Query) -> impl Iterator<Item = &mut Rel> {
+    query.source.iter_mut().chain(query.sinks.iter_mut().map(|sink| &mut sink.input))
+}
+
+/// Visits each node after its inputs.
+fn bottom_up(rel: &mut Rel, visit: &mut dyn FnMut(&mut Rel)) {
+    rel.inputs_mut().into_iter().for_each(|input| bottom_up(input, visit));
+    visit(rel);
+}
+
+pub fn output_set(rel: &Rel) -> BTreeSet<ColumnId> {
+    rel.output().into_iter().collect()
+}
