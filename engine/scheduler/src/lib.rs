@@ -1,0 +1,18 @@
+//! Runs a plan's jobs on the host's workers.
+//!
+//! Mappers and reducers are Hive's, and decide file names and row order. Tasks are cut from them by the size of the
+//! data alone, and their outputs are joined in order, so no result depends on the number of workers.
+
+mod files;
+mod job;
+mod log;
+mod profile;
+mod run;
+mod shuffle;
+mod splits;
+mod workers;
+
+pub use files::{OutputFile, SinkFiles};
+pub use profile::{JobProfile, OperatorProfile, Profile, TaskProfile};
+pub use run::{Environment, Event, Finished, run};
+pub use workers::Workers;

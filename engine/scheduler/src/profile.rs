@@ -1,0 +1,78 @@
+//! What really happened when a plan ran.
+
+use skep_plan::operator::{Destination, Operator, OperatorKind};
+use skep_plan::task::{Channel, TaskReport};
+
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    /// One for each of the plan's operators.
+    pub operators: Vec<OperatorProfile>,
+    /// One for each job that has started.
+    pub jobs: Vec<JobProfile>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OperatorProfile {
+    pub rows_in: u64,
+    pub rows_out: u64,
+    /// Read from files, shuffled or written.
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct JobProfile {
+    pub mappers: usize,
+    pub reducers: u32,
+    /// How many rows each reducer got.
+    pub reducer_rows: Vec<u64>,
+    /// Of files.
+    pub bytes_read: u64,
+    pub bytes_written: u64,
+    pub tasks: Vec<TaskProfile>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TaskProfile {
+    pub is_reduce: bool,
+    /// The mapper or reducer that it is part of.
+    pub number: usize,
+    pub worker: usize,
+    /// In milliseconds since 1970.
+    pub started: f64,
+    pub finished: f64,
+}
+
+impl Profile {
+    pub(crate) fn job(&mut self) -> &mut JobProfile {
+        self.jobs.last_mut().expect("a job has started")
+    }
+
+    /// `operators` are those that the task ran.
+    pub(crate) fn record(&mut self, operators: &[Operator], report: &TaskReport, is_reduce: bool, number: usize) {
+        for (id, counters) in &report.counters {
+            self.operators[*id].rows_in += counters.rows_in;
+            self.operators[*id].rows_out += counters.rows_out;
+        }
+        self.operators[operators[0].id].bytes += report.bytes_read;
+        for output in &report.outputs {
+            let bytes: u64 = output.blocks.iter().map(|block| u64::from(block.length)).sum();
+            let writer = operators.iter().find(|operator| writes_to(&operator.kind, &output.channel));
+            writer.into_iter().for_each(|writer| self.operators[writer.id].bytes += bytes);
+            self.job().bytes_written += if matches!(output.channel, Channel::File { .. }) { bytes } else { 0 };
+        }
+        let &TaskReport { worker, started, finished, bytes_read, .. } = report;
+        self.job().bytes_read += bytes_read;
+        self.job().tasks.push(TaskProfile { is_reduce, number, worker, started, finished });
+    }
+}
+
+fn writes_to(operator: &OperatorKind, channel: &Channel) -> bool {
+    match (operator, channel) {
+        (OperatorKind::ReduceOutput(shuffle), Channel::Shuffle { tag, .. }) => shuffle.tag == *tag,
+        (OperatorKind::FileOutput(Destination::Scratch(id) | Destination::HashTable(id)), Channel::Scratch(to)) => {
+            id == to
+        }
+        (OperatorKind::FileOutput(Destination::Files { sink, .. }), Channel::File { sink: to, .. }) => sink == to,
+        _ => false,
+    }
+}
