@@ -35,6 +35,12 @@ impl BlockWriter {
         Ok(self.blocks.into())
     }
 
+    /// Frees what an upload that was cancelled or failed has stored. What cannot be freed now is swept up later.
+    pub async fn abandon(self) {
+        let ids: Vec<_> = self.blocks.iter().map(|block| block.id).collect();
+        self.store.delete_blocks(&ids).await.ok();
+    }
+
     async fn store_block(&mut self) -> Result<()> {
         let rest = self.pending.split_off(block_end(&self.pending));
         let mut bytes = std::mem::replace(&mut self.pending, rest);
