@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use crate::statistics::ColumnStatistics;
+use crate::statistics::ByColumn;
 use crate::{Column, Parameters, Storage, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub struct Partition {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub own_storage: Option<Box<Storage>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub column_statistics: BTreeMap<String, ColumnStatistics>,
+    pub column_statistics: ByColumn,
 }
 
 impl Partition {

@@ -27,6 +27,8 @@ pub struct ColumnStatistics {
     pub falses: Option<u64>,
 }
 
+pub type ByColumn = BTreeMap<String, ColumnStatistics>;
+
 /// The value of [`ACCURATE`], whose flags are the string `"true"`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -82,6 +84,12 @@ pub fn set_accurate_columns(parameters: &mut Parameters, columns: &[String]) {
     change_accuracy(parameters, &|accuracy| {
         accuracy.columns = columns.iter().map(|name| (name.clone(), "true".into())).collect();
     });
+}
+
+/// Keeps what was found of one column, and marks it as up to date.
+pub fn record_column(parameters: &mut Parameters, by_column: &mut ByColumn, name: &str, found: ColumnStatistics) {
+    by_column.insert(name.into(), found);
+    change_accuracy(parameters, &|accuracy| drop(accuracy.columns.insert(name.into(), "true".into())));
 }
 
 /// The statistics of a table or a partition that has just been made.

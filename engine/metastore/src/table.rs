@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use skep_types::{Field, HiveType, StorageFormat};
 
-use crate::statistics::ColumnStatistics;
+use crate::statistics::ByColumn;
 use crate::{Constraint, Principal};
 
 /// TBLPROPERTIES and their like, Hive's own among them.
@@ -65,7 +65,7 @@ pub struct Table {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constraints: Vec<Constraint>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub column_statistics: BTreeMap<String, ColumnStatistics>,
+    pub column_statistics: ByColumn,
 }
 
 /// Hive's storage descriptor, less the location: how to read the files of a table or a partition.
@@ -120,6 +120,9 @@ pub struct View {
     /// With every name qualified and every `*` spelled out. This is what a query of the view compiles.
     pub expanded_text: String,
     pub rewrite_enabled: bool,
+    /// The ids of the tables that a materialized view reads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<u64>,
 }
 
 impl Column {
@@ -175,6 +178,11 @@ impl Table {
     /// True of a plain view only: a materialized view has files, and is read like a table.
     pub fn is_view(&self) -> bool {
         self.kind == TableKind::View
+    }
+
+    /// Whether dropping or renaming it takes its files along.
+    pub fn owns_files(&self) -> bool {
+        matches!(self.kind, TableKind::Managed | TableKind::MaterializedView)
     }
 
     pub fn is_partitioned(&self) -> bool {

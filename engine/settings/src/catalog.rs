@@ -34,6 +34,19 @@ pub(crate) fn default_of(name: &str) -> Option<&'static str> {
     find(name)?.default
 }
 
+/// A key's default, and its type as SHOW CONF names it.
+pub fn declaration(name: &str) -> Option<(Option<&'static str>, &'static str)> {
+    let entry = find(name).filter(|entry| !matches!(entry.kind, "alias" | "removed"))?;
+    let ty = match entry.kind {
+        "bool" => "BOOLEAN",
+        "int" => "INT",
+        "long" => "LONG",
+        "float" => "FLOAT",
+        _ => "STRING",
+    };
+    Some((entry.default, ty))
+}
+
 /// Every current key with its default, in order.
 pub fn known_keys() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
     ENTRIES.iter().filter(|entry| !matches!(entry.kind, "alias" | "removed")).map(|entry| (entry.name, entry.default))

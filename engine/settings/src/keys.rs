@@ -73,6 +73,17 @@ honoured! {
     FILE_FORMAT_CHECK: bool = "hive.fileformat.check";
     DEFAULT_FILE_FORMAT: String = "hive.default.fileformat";
     DEFAULT_FILE_FORMAT_MANAGED: String = "hive.default.fileformat.managed";
+    DEFAULT_SERDE: String = "hive.default.serde";
+    DEFAULT_RCFILE_SERDE: String = "hive.default.rcfile.serde";
+    MATERIALIZED_VIEW_FORMAT: String = "hive.materializedview.fileformat";
+    SCHEMA_EVOLUTION: bool = "hive.exec.schema.evolution";
+    DISALLOW_INCOMPATIBLE_TYPE_CHANGES: bool = "hive.metastore.disallow.incompatible.col.type.changes";
+    PARTITION_NAME_WHITELIST: String = "hive.metastore.partition.name.whitelist.pattern";
+    STRICT_MANAGED_TABLES: bool = "metastore.strict.managed.tables";
+    TRANSACTION_MANAGER: String = "hive.txn.manager";
+    TYPECHECK_ON_INSERT: bool = "hive.typecheck.on.insert";
+    MSCK_PATH_VALIDATION: String = "hive.msck.path.validation";
+    DISPLAY_PARTITION_COLUMNS_SEPARATELY: bool = "hive.display.partition.cols.separately";
     DROP_IGNORE_NONEXISTENT: bool = "hive.exec.drop.ignorenonexistent";
     STATS_AUTOGATHER: bool = "hive.stats.autogather";
     COMPRESS_OUTPUT: bool = "hive.exec.compress.output";

@@ -8,6 +8,6 @@ mod settings;
 mod validation;
 mod variables;
 
-pub use catalog::{Support, known_keys, support};
+pub use catalog::{Support, declaration, known_keys, support};
 pub use keys::Key;
 pub use settings::{Layer, Settings};

@@ -1,0 +1,107 @@
+//! MSCK, which compares a table's partitions with its directories.
+
+use std::collections::BTreeSet;
+
+use skep_error::{Error, Result, Text, text};
+use skep_hdfs::Uri;
+use skep_metastore::{Partition, Table, unescape_path_name};
+use skep_parser::ast::{self, TableName};
+use skep_settings::keys;
+
+use crate::directories::{in_metastore, stored, uri};
+use crate::{Context, Listing, failure, java_text};
+
+#[derive(Clone, Copy)]
+pub struct Repairs {
+    pub add: bool,
+    pub drop: bool,
+}
+
+pub fn check(
+    cx: &mut Context,
+    name: Option<&TableName>,
+    specs: &[ast::PartitionSpec],
+    repairs: Repairs,
+) -> Result<Listing> {
+    let name = name.ok_or_else(|| {
+        Error::semantic("empty table creation??")
+            .with_hint(text!("Write MSCK REPAIR TABLE and a table's name.", "请写成 MSCK REPAIR TABLE 表名。"))
+    })?;
+    let table = cx.table(name)?;
+    let mut lines = Vec::new();
+    if table.is_view() {
+        return Ok(Listing::new(&[], lines));
+    }
+    let root = uri(&table.location)?;
+    if !cx.files.exists(&root) {
+        return Ok(Listing::new(&[], vec![format!("Tables missing on filesystem:\t{}", table.name)]));
+    }
+    let specs = specs.iter().map(|spec| super::resolve(cx, &table, spec, false)).collect::<Result<Vec<_>>>()?;
+    let is_wanted =
+        |partition: &Partition| specs.is_empty() || specs.iter().any(|spec| spec.matches(&table, partition));
+
+    let mut unknown = unknown_partitions(cx, &table, &root)?;
+    unknown.retain(is_wanted);
+    let mut missing: Vec<_> =
+        cx.metastore.partitions(&table).filter(|partition| is_wanted(partition)).cloned().collect();
+    missing.retain(|partition| !uri(&partition.location).is_ok_and(|directory| cx.files.exists(&directory)));
+
+    let label = |partition: &Partition| format!("{}:{}", table.name, partition.name(&table));
+    for (heading, labels) in [
+        ("Partitions not in metastore:", unknown.iter().map(label).collect::<Vec<_>>()),
+        ("Partitions missing from filesystem:", missing.iter().map(|partition| label(partition)).collect()),
+    ] {
+        lines.extend((!labels.is_empty()).then(|| format!("{heading}\t{}", java_text::join(labels, "\t"))));
+    }
+    for partition in unknown.into_iter().filter(|_| repairs.add) {
+        lines.push(format!("Repair: Added partition to metastore {}", label(&partition)));
+        super::add::register(cx, &table, partition)?;
+    }
+    for partition in missing.iter().filter(|_| repairs.drop) {
+        lines.push(format!("Repair: Dropped partition from metastore {}", label(partition)));
+        cx.metastore.remove_partition(&table, &partition.values);
+    }
+    Ok(Listing::new(&[], lines))
+}
+
+/// The partitions that directories under `root` stand for and the metastore lacks.
+fn unknown_partitions(cx: &Context, table: &Table, root: &Uri) -> Result<Vec<Partition>> {
+    let stray = |hint: Text| {
+        if cx.settings.is(keys::MSCK_PATH_VALIDATION, "throw") { Err(failure("").with_hint(hint)) } else { Ok(()) }
+    };
+    let mut level = vec![(root.clone(), Vec::new())];
+    for column in &table.partition_columns {
+        let mut below = Vec::new();
+        for (directory, values) in &level {
+            for child in
+                cx.files.list(directory).map_err(in_metastore)?.into_iter().filter(|child| !child.uri.is_hidden())
+            {
+                let named = child.uri.name().split_once('=').filter(|(key, value)| {
+                    unescape_path_name(key).eq_ignore_ascii_case(&column.name)
+                        && !value.is_empty()
+                        && !value.contains('=')
+                });
+                match named {
+                    Some((_, value)) if child.is_directory() => {
+                        below.push((child.uri.clone(), [values.clone(), vec![unescape_path_name(value)]].concat()));
+                    }
+                    _ => stray(text!(
+                        "{} is not a directory named {}=VALUE. Move it away, or SET hive.msck.path.validation=ignore.",
+                        "{} 不是形如 {}=值 的目录。请把它移走，或执行 SET hive.msck.path.validation=ignore。",
+                        child.uri.path(),
+                        column.name
+                    ))?,
+                }
+            }
+        }
+        level = below;
+    }
+    let known: BTreeSet<&str> = cx.metastore.partitions(table).map(|partition| partition.location.as_str()).collect();
+    let found =
+        level.into_iter().filter(|(_, values)| !values.is_empty() && cx.metastore.partition(table, values).is_none());
+    let found = found.map(|(directory, values)| Partition {
+        location: stored(&directory),
+        ..Partition::new(table, values, cx.now())
+    });
+    Ok(found.filter(|partition| !known.contains(partition.location.as_str())).collect())
+}

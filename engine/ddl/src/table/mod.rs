@@ -1,0 +1,16 @@
+//! Making and removing tables, and the rules that a table's definition must keep.
+
+pub mod constraints;
+mod create;
+mod drop;
+pub mod format;
+pub mod layout;
+mod rules;
+pub mod serde;
+
+pub use create::{blank, create, default_location, register_table, table_for_query};
+pub use drop::{drop, drop_temporary_tables, remove, truncate};
+pub use rules::{
+    check_column_names, columns, duplicate_column, is_valid_name, name_hint, query_columns, settle_kind,
+    unknown_column_hint,
+};
