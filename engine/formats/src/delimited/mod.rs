@@ -5,6 +5,8 @@
 
 mod cells;
 mod multi;
+mod nested;
+mod numbers;
 mod options;
 mod scan;
 mod word;

@@ -21,8 +21,38 @@ fn eight_digits(word: u64) -> u64 {
 /// One to eight bytes as digit values, with zeros before them.
 #[inline(always)]
 fn right_aligned(bytes: &[u8], start: usize, length: usize) -> Option<u64> {
-    let word = u64::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
+    let word = u64::from_le_bytes(*bytes.get(start..start + 8)?.first_chunk()?);
     (1..=8).contains(&length).then(|| (word ^ ZEROS) << (64 - 8 * length))
+}
+
+/// Reads numbers of up to eight bytes that all have the same number of decimal places, as most columns do.
+#[derive(Clone, Copy)]
+pub struct FixedPoint {
+    /// Turns the point's byte to zero.
+    point: u64,
+    /// Added to a word, it sets the top bit of each byte that is neither a digit nor the point in its place.
+    slack: u64,
+    before_point: u64,
+}
+
+impl FixedPoint {
+    /// For 0 to 6 places; with 0 there is no point.
+    pub fn new(places: usize) -> Self {
+        let unit = if places == 0 { 0 } else { 1 << (56 - 8 * places) };
+        Self {
+            point: unit * u64::from(b'.' ^ b'0'),
+            slack: ONES * 0x76 + unit * 9,
+            before_point: unit.saturating_sub(1),
+        }
+    }
+
+    /// The unscaled value.
+    #[inline(always)]
+    pub fn read(self, bytes: &[u8], start: usize, length: usize) -> Option<i64> {
+        let word = right_aligned(bytes, start, length)? ^ self.point;
+        let digits = (word & self.before_point) << 8 | word & !self.before_point;
+        ((word.wrapping_add(self.slack) | word) & (ONES * 0x80) == 0).then(|| eight_digits(digits) as i64)
+    }
 }
 
 /// Up to 16 digits.
@@ -31,7 +61,8 @@ pub fn whole(bytes: &[u8], start: usize, length: usize) -> Option<i64> {
     let digits = |start, length| right_aligned(bytes, start, length).filter(|&word| all_digits(word)).map(eight_digits);
     let value = match length {
         ..=8 => digits(start, length)?,
-        _ => digits(start, length - 8)? * 100_000_000 + digits(start + length - 8, 8)?,
+        9..=16 => digits(start, length - 8)? * 100_000_000 + digits(start + length - 8, 8)?,
+        _ => return None,
     };
     Some(value as i64)
 }
@@ -90,7 +121,7 @@ mod tests {
     #[test]
     fn the_fast_parsers_agree_with_the_general_ones() {
         let mut random = skep_java::Random::new(7);
-        let mut accepted = [0; 3];
+        let mut accepted = [0; 4];
         for _ in 0..50_000 {
             let mut pick = |count: usize| (random.next_double() * count as f64) as usize;
             let mut text: Vec<u8> = if pick(3) == 0 {
@@ -110,6 +141,12 @@ mod tests {
             if let Some((value, scale)) = fractional(&line, 1, text.len()) {
                 assert_eq!(decimal::parse(&text, 38, 7), decimal::shift(value.into(), 7 - scale as i32));
                 accepted[1] += 1;
+            }
+            for places in 0..=6 {
+                if let Some(value) = FixedPoint::new(places).read(&line, 1, text.len()) {
+                    assert_eq!(decimal::parse(&text, 38, 7), decimal::shift(value.into(), 7 - places as i32));
+                    accepted[3] += 1;
+                }
             }
             if let Some(days) = date(&text) {
                 assert_eq!(temporal::parse_date(&text), Some(days));

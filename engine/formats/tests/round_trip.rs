@@ -1,0 +1,152 @@
+//! Seeded properties of every format: what is written reads back, cuts change nothing, and damage never panics.
+
+use skep_formats::{CODEC_PROPERTY, Source};
+use skep_java::Random;
+use skep_types::{Batch, Column, Field, HiveType, StorageFormat, Value, decimal, parse};
+
+struct Dice(Random);
+
+impl Dice {
+    fn below(&mut self, count: usize) -> usize {
+        (self.0.next_double() * count as f64) as usize
+    }
+
+    /// Of at most so many digits, and often of fewer.
+    fn number(&mut self, digits: u8) -> i128 {
+        let magnitude = (0..self.below(usize::from(digits) + 1)).fold(0, |sum, _| sum * 10 + self.below(10) as i128);
+        if self.below(4) == 0 { -magnitude } else { magnitude }
+    }
+
+    fn value(&mut self, ty: &HiveType) -> Value {
+        if self.below(8) == 0 { Value::Null } else { self.present(ty) }
+    }
+
+    fn present(&mut self, ty: &HiveType) -> Value {
+        match ty {
+            HiveType::Boolean => Value::Boolean(self.below(2) == 0),
+            HiveType::Float => Value::Double((self.number(9) as f32 / 64.0).into()),
+            HiveType::Double => Value::Double(self.number(17) as f64 / 100.0),
+            HiveType::Decimal { precision, .. } => Value::Integer(self.number(*precision)),
+            HiveType::Date => Value::Integer(self.number(5)),
+            HiveType::Timestamp => Value::Integer(self.number(18)),
+            HiveType::Array(item) => Value::List((0..self.below(4)).map(|_| self.value(item)).collect()),
+            HiveType::Map(_, value) => {
+                let entry = |key| Value::Struct(vec![Value::text(format!("k{key}")), self.value(value)]);
+                Value::List((0..3).map(entry).collect())
+            }
+            HiveType::Struct(fields) => Value::Struct(fields.iter().map(|field| self.value(&field.ty)).collect()),
+            _ if ty.is_integer() => {
+                Value::Integer(self.number(decimal::digits((*parse::integer_range(ty).end()).into()) - 1))
+            }
+            _ => {
+                let alphabet = ["a", "N", "茶", ",", "\\", "\"", "\n", "\r", "\u{2}", "0"];
+                Value::text((0..=self.below(5)).map(|_| alphabet[self.below(alphabet.len())]).collect::<String>())
+            }
+        }
+    }
+}
+
+fn fields() -> Vec<Field> {
+    use HiveType::*;
+    let pair = Struct(vec![Field::new("a", Int), Field::new("b", String)]);
+    let numbers = [TinyInt, SmallInt, Int, BigInt, Float, Double, HiveType::decimal(9, 2), HiveType::decimal(38, 10)];
+    let others = [Boolean, String, Varchar(8), Char(8), Binary, Date, Timestamp];
+    let nested = [HiveType::array(Date), HiveType::map(String, HiveType::array(pair.clone())), pair];
+    let types = numbers.into_iter().chain(others).chain(nested);
+    types.enumerate().map(|(at, ty)| Field::new(format!("c{at}"), ty)).collect()
+}
+
+fn sample(dice: &mut Dice, rows: usize) -> Vec<Vec<Value>> {
+    let fields = fields();
+    (0..rows).map(|_| fields.iter().map(|field| dice.value(&field.ty)).collect()).collect()
+}
+
+fn text(properties: &[(&str, &str)]) -> StorageFormat {
+    let escapes = [("field.delim", ","), ("escape.delim", "\\"), ("serialization.escape.crlf", "true")];
+    let properties = escapes.iter().chain(properties).map(|&(key, value)| (key.into(), value.into())).collect();
+    StorageFormat { properties, ..StorageFormat::text() }
+}
+
+fn formats() -> Vec<StorageFormat> {
+    let codecs = ["DefaultCodec", "GzipCodec", "BZip2Codec", "SnappyCodec", "Lz4Codec"];
+    let compressed = codecs.map(|codec| text(&[(CODEC_PROPERTY, &format!("org.apache.hadoop.io.compress.{codec}"))]));
+    let json = StorageFormat { serde: "org.apache.hadoop.hive.serde2.JsonSerDe".into(), ..StorageFormat::text() };
+    [text(&[]), text(&[("serialization.encoding", "GBK")]), json].into_iter().chain(compressed).collect()
+}
+
+fn write(format: &StorageFormat, rows: &[Vec<Value>]) -> Vec<u8> {
+    let (fields, mut file) = (fields(), Vec::new());
+    let mut encoder = skep_formats::encoder(format, &fields).unwrap();
+    for rows in rows.chunks(1000) {
+        let column = |(at, field): (usize, &Field)| Column::from_values(&field.ty, rows.iter().map(|row| &row[at]));
+        encoder.write(&Batch::new(fields.iter().enumerate().map(column).collect(), rows.len()), &mut file).unwrap();
+    }
+    encoder.finish(&mut file).unwrap();
+    file
+}
+
+fn read(format: &StorageFormat, wanted: &[usize], source: Source) -> skep_error::Result<Vec<Vec<Value>>> {
+    let (mut decoder, mut rows) = (skep_formats::decoder(format, &fields(), wanted, source)?, Vec::new());
+    while let Some(batch) = decoder.next_batch()? {
+        rows.extend((0..batch.rows).map(|row| batch.columns.iter().map(|column| column.value(row)).collect()));
+    }
+    Ok(rows)
+}
+
+fn read_file(format: &StorageFormat, file: Vec<u8>) -> skep_error::Result<Vec<Vec<Value>>> {
+    let name = format!("000000_0{}", skep_formats::extension(format));
+    read(format, &(0..fields().len()).collect::<Vec<_>>(), Source::whole(&name, file.into()))
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    let rows = sample(&mut Dice(Random::new(1)), 2100);
+    for format in formats() {
+        let file = match skep_formats::can_concatenate(&format) {
+            true => [write(&format, &rows[..30]), write(&format, &[]), write(&format, &rows[30..])].concat(),
+            false => write(&format, &rows),
+        };
+        let found = read_file(&format, file).unwrap();
+        assert_eq!(found.len(), rows.len());
+        for (found, written) in found.iter().zip(&rows) {
+            // In delimited text, an array of one NULL looks just like a NULL.
+            let is_ambiguous = |value: &Value| format!("{value:?}").contains("List([Null])");
+            assert!(found == written || written.iter().any(is_ambiguous), "{format:?}\n{found:?}\n{written:?}");
+        }
+    }
+}
+
+#[test]
+fn cutting_a_file_or_leaving_out_columns_changes_nothing() {
+    let mut dice = Dice(Random::new(2));
+    let format = StorageFormat::text();
+    for _ in 0..300 {
+        let file: Vec<u8> =
+            (0..dice.below(400)).map(|_| b"12.-a\x01\x01\x01\x01\x01\x02\n\r"[dice.below(13)]).collect();
+        let (whole, wanted) = (read_file(&format, file.clone()).unwrap(), [dice.below(18), dice.below(6)]);
+        let cut = dice.below(file.len() + 1);
+        let part =
+            |starts| read(&format, &wanted, Source { starts: Some(starts), ..Source::whole("", file.clone().into()) });
+        let expected: Vec<_> = whole.iter().map(|row| wanted.map(|at| row[at].clone()).to_vec()).collect();
+        assert_eq!([part(0..cut).unwrap(), part(cut..file.len()).unwrap()].concat(), expected);
+    }
+}
+
+#[test]
+fn a_damaged_file_gives_rows_or_an_error() {
+    let mut dice = Dice(Random::new(3));
+    let (rows, mut errors) = (sample(&mut dice, 12), 0);
+    for format in formats() {
+        let file = write(&format, &rows);
+        for _ in 0..150 {
+            let (mut damaged, at) = (file.clone(), dice.below(file.len()));
+            if dice.below(5) == 0 {
+                damaged.truncate(at)
+            } else {
+                damaged[at] = dice.below(256) as u8
+            }
+            errors += usize::from(read_file(&format, damaged).is_err());
+        }
+    }
+    assert!(errors > 300, "only {errors} were noticed");
+}
