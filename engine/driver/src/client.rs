@@ -17,6 +17,8 @@ pub(crate) const HIVE_HOME: &str = "/opt/hive";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Client {
     pub user: String,
+    /// The current database and role.
+    pub catalog: skep_ddl::Session,
     pub settings: Settings,
     /// From ADD FILE.
     pub(crate) files: BTreeSet<String>,
@@ -31,7 +33,14 @@ impl Client {
     pub fn new(user: &str) -> Self {
         let mut settings = Settings::new(user, "/root");
         settings.environment.insert("HIVE_HOME".into(), HIVE_HOME.into());
-        Self { user: user.into(), settings, files: BTreeSet::new(), temporary_tables: None, site_version: None }
+        Self {
+            user: user.into(),
+            catalog: skep_ddl::Session::default(),
+            settings,
+            files: BTreeSet::new(),
+            temporary_tables: None,
+            site_version: None,
+        }
     }
 
     /// That of hints and notices.

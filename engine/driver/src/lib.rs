@@ -1,16 +1,23 @@
 //! The session: takes a statement, has the right part of the engine run it, and commits what it changed.
 
+mod analyze;
 mod client;
 mod commands;
 mod dfs;
 mod execution;
+mod exim;
 mod history;
 mod host;
+mod load;
 mod outcome;
 mod receipt;
 mod session;
+mod sql_text;
 mod statement;
+mod target;
+mod transactions;
 mod warehouse;
+mod workspace;
 mod write;
 
 pub use client::Client;

@@ -163,8 +163,24 @@ impl Session {
 
     /// Drops the client's temporary tables, as Hive does when it exits.
     pub async fn end_client(&mut self) -> Result<()> {
-        let drop_tables = async |_: &mut Self| Ok(());
+        let drop_tables = async |session: &mut Self| skep_ddl::drop_temporary_tables(&mut session.ddl_context(""));
         self.transact(Kind::Final, drop_tables).await.map(drop)
+    }
+
+    pub(crate) fn ddl_context<'a>(&'a mut self, source: &'a str) -> skep_ddl::Context<'a> {
+        let (Warehouse { metastore, files, .. }, Client { settings, catalog, .. }) =
+            (&mut self.warehouse, &mut self.client);
+        let examine = |_: &skep_ddl::Context, _: &_, _: &_| Err(Error::unsupported("macros, CHECK and DEFAULT"));
+        skep_ddl::Context {
+            metastore,
+            files,
+            settings,
+            session: catalog,
+            source,
+            examine,
+            log: Vec::new(),
+            notices: Vec::new(),
+        }
     }
 
     /// Starts a transaction on the latest state of the store.

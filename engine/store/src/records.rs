@@ -129,6 +129,12 @@ pub trait Journal {
     /// If `stored_key` is of this kind, sets or removes that record and returns true. This is a change like any other.
     fn restore(&mut self, stored_key: &str, json: Option<&str>) -> Result<bool>;
 
+    /// Removes every record, as a change like any other.
+    fn remove_all(&mut self);
+
+    /// Every record's stored key and JSON.
+    fn stored(&self) -> Vec<(String, String)>;
+
     /// What differs from the last commit.
     fn writes(&self) -> Vec<Write>;
 
@@ -155,8 +161,15 @@ impl<T: Serialize + DeserializeOwned> Journal for Records<T> {
         Ok(true)
     }
 
+    fn remove_all(&mut self) {
+        self.remove_prefix("");
+    }
+
+    fn stored(&self) -> Vec<(String, String)> {
+        self.iter().map(|(key, value)| (format!("{}:{key}", self.kind), json(&**value))).collect()
+    }
+
     fn writes(&self) -> Vec<Write> {
-        let json = |value: &T| serde_json::to_string(value).expect("records have only strings as map keys");
         self.changes()
             .map(|Change { key, before, after }| Write {
                 key: format!("{}:{key}", self.kind),
@@ -179,6 +192,10 @@ impl<T: Serialize + DeserializeOwned> Journal for Records<T> {
             };
         }
     }
+}
+
+fn json<T: Serialize>(value: &T) -> String {
+    serde_json::to_string(value).expect("records have only strings as map keys")
 }
 
 #[cfg(test)]

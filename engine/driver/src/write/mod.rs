@@ -10,6 +10,7 @@ use skep_metastore::{Partition, PartitionSpec, Table};
 use skep_settings::keys;
 
 use crate::execution::Execution;
+use crate::warehouse::Warehouse;
 pub(crate) use statistics::{Arrival, Counted};
 
 /// A file whose blocks are stored, and which has no place yet.
@@ -124,7 +125,9 @@ impl Execution<'_, '_> {
         put_files: &mut dyn FnMut(&mut FileSystems, &Uri) -> FsResult<()>,
     ) -> Result<()> {
         let (now, gather) = (self.now(), self.settings().get(keys::STATS_AUTOGATHER));
-        let crate::warehouse::Warehouse { metastore, files, .. } = &mut self.session.warehouse;
+        skep_ddl::check_partition_values(self.settings(), &values)
+            .map_err(|message| Error::execution("MoveTask", 1, format!("MetaException(message:{message})")))?;
+        let Warehouse { metastore, files, .. } = &mut self.session.warehouse;
         let mut fill_directory = |location: &str| {
             let mut filled = || {
                 let directory = location.parse()?;

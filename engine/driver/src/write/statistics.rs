@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use skep_metastore::statistics::{self, ColumnStatistics, NUM_FILES, NUM_ROWS, RAW_DATA_SIZE, TOTAL_SIZE};
 use skep_metastore::{Column, Parameters};
 
+use skep_types::HiveType;
+
 use super::WrittenFile;
 
 /// How files come to a table.
@@ -69,12 +71,16 @@ impl Record<'_> {
 
         // Hive gathers column statistics on every INSERT. Here a column is only marked, and DESCRIBE computes them.
         column_statistics.clear();
-        let gathers_columns =
-            matches!(arrival, Arrival::Insert { .. }) && columns.iter().all(|column| column.ty.is_primitive());
+        let gathers_columns = matches!(arrival, Arrival::Insert { .. }) && columns.iter().all(is_gathered);
         if !gathers_columns {
             statistics::set_accurate_columns(parameters, &[]);
         } else if replaces {
             statistics::set_accurate_columns(parameters, &columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>());
         }
     }
+}
+
+/// One column of any other type, and Hive gathers nothing for the rest either.
+fn is_gathered(column: &Column) -> bool {
+    column.ty.is_primitive() && column.ty != HiveType::Date
 }

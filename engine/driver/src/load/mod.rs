@@ -1,0 +1,103 @@
+//! LOAD DATA: moves or copies files into a table unread, or has a query read them where that is not enough.
+
+mod file_format;
+mod misread;
+mod rewrite;
+mod source;
+
+use skep_error::{Error, Result, text};
+use skep_hdfs::{FileSystems, FsResult, Status, Uri};
+use skep_metastore::{PartitionSpec, Privilege, Storage, Table};
+use skep_parser::ast::Load;
+use skep_settings::keys;
+
+use crate::execution::Execution;
+use crate::write::{Arrival, clear_data, free_name};
+use source::Source;
+
+impl Execution<'_, '_> {
+    pub async fn load(&mut self, load: &Load) -> Result<()> {
+        let pattern = source::resolve(self.session.files(), load)?;
+        let (table, spec) = self.target(&load.target)?;
+        let values = self.check_load_target(load, &table, &spec)?;
+        self.authorize("LOAD", &table, &[Privilege::Insert, Privilege::Delete])?;
+        let source = Source::find(self.session.files(), load, &pattern)?;
+
+        let is_bucketed = table.storage.bucketing.as_ref().is_some_and(|bucketing| {
+            self.settings().strict(keys::STRICT_BUCKETING) || !source.names_buckets(bucketing.count)
+        });
+        let is_nested = source.entries.iter().any(|entry| entry.is_directory());
+        let Some(values) = values.filter(|_| !is_bucketed && !is_nested) else {
+            return self.load_by_query(load, &table, &spec, &source).await;
+        };
+
+        let existing = self.session.metastore().partition(&table, &values).filter(|_| !load.overwrite).cloned();
+        let storage = existing.as_ref().map_or(&table.storage, |partition| partition.storage(&table));
+        if self.settings().get(keys::FILE_FORMAT_CHECK) {
+            file_format::check(self.session.files(), &source.entries, &storage.format).await?;
+        }
+        self.warn_if_misread(&table, storage, &source.entries).await?;
+        self.log_loading(&table, &spec);
+        let arrival = Arrival::Load { overwrite: load.overwrite };
+        self.fill(&table, values, arrival, &mut |disks, directory| transfer(disks, load, &source, directory))
+    }
+
+    /// The values of the partition to load, which are none for a plain table; `None` if the rows must decide.
+    fn check_load_target(&self, load: &Load, table: &Table, spec: &PartitionSpec) -> Result<Option<Vec<String>>> {
+        let about = load.target.table.span();
+        if table.view.is_some() {
+            return Err(Error::coded(10090, "A view cannot be used as target table for LOAD or INSERT").about(about));
+        }
+        if table.storage.skew.as_ref().is_some_and(|skew| skew.stored_as_directories) {
+            let message = "A stored-as-directories table cannot be used as target for LOAD";
+            return Err(Error::coded(10195, message).about(about));
+        }
+        let Some(written) = &load.target.partition else { return Ok((!table.is_partitioned()).then(Vec::new)) };
+        self.check_partition_clause(table, written, spec, true)?;
+        spec.values(table).map(Some).ok_or_else(|| {
+            Error::exception("NullPointerException", "null").about(written.span).with_hint(text!(
+                "LOAD needs a value for every partition column, or no PARTITION clause at all.",
+                "LOAD 要么为每个分区列指定值，要么完全不写 PARTITION 子句。"
+            ))
+        })
+    }
+
+    async fn warn_if_misread(&mut self, table: &Table, storage: &Storage, files: &[Status]) -> Result<()> {
+        if let Some(file) = files.iter().find(|file| file.length > 0) {
+            let head = self.session.files().read_range(&file.uri, 0..misread::SAMPLE_BYTES).await?;
+            let format = table.effective_format(storage);
+            for notice in misread::notices(file.uri.name(), &head, table, &storage.columns, &format) {
+                self.notice(notice);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// LOCAL copies, and takes a directory's hidden files along. Otherwise the files are moved.
+fn transfer(disks: &mut FileSystems, load: &Load, source: &Source, directory: &Uri) -> FsResult<()> {
+    let whole = source.directory.as_ref().filter(|_| load.local || load.overwrite);
+    let mut entries = match whole {
+        Some(whole) => disks.list(whole)?,
+        None => source.entries.clone(),
+    };
+    // Hadoop's local file system hides its checksum files.
+    entries.retain(|entry| !(entry.uri.is_hidden() && entry.uri.name().ends_with(".crc")));
+    let uris: Vec<Uri> = entries.into_iter().map(|entry| entry.uri).collect();
+    if load.overwrite {
+        // Hive would delete a source that is already in the table, and then fail to find it.
+        let inside: Vec<Uri> = uris.iter().filter(|uri| uri.is_within(directory)).cloned().collect();
+        clear_data(disks, directory, &inside)?;
+    }
+    for uri in &uris {
+        if load.overwrite && *uri == directory.join(uri.name()) {
+            continue;
+        }
+        let target = free_name(disks, directory, uri.name());
+        if load.local { disks.copy(uri, &target) } else { disks.rename(uri, &target) }?;
+    }
+    match whole {
+        Some(whole) if !load.local && !directory.is_within(whole) => disks.delete(whole).map(drop),
+        _ => Ok(()),
+    }
+}

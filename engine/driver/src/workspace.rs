@@ -1,0 +1,215 @@
+//! The whole workspace as one zip file, and starting afresh.
+//!
+//! The files are ordinary entries under `hdfs/` and `local/`, so any zip tool can get at them. A manifest holds the
+//! metastore and the files' attributes.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+use std::io::{Read, Write};
+
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipArchiveWriter, ZipSliceArchive};
+use serde::{Deserialize, Serialize};
+use skep_error::{Error, Result, text};
+use skep_hdfs::{Attributes, Content, Disk, Uri};
+use skep_store::{BlockId, FORMAT_VERSION, Snapshot};
+
+use crate::Session;
+use crate::warehouse::Kind;
+
+const MANIFEST: &str = "skep-workspace.json";
+/// Of all the files, unpacked.
+const MAX_BYTES: u64 = 2 << 30;
+const MAX_MANIFEST_BYTES: u64 = 256 << 20;
+const CHUNK_BYTES: u64 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    /// Stored keys and their JSON text.
+    metastore: BTreeMap<String, String>,
+    /// Parents come before their children.
+    files: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    uri: Uri,
+    attributes: Attributes,
+    is_directory: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bucket_hash: Option<u8>,
+}
+
+impl Session {
+    /// The metastore, HDFS and the local disk, unless that is the host's own.
+    pub async fn export_workspace(&mut self) -> Result<Vec<u8>> {
+        self.refresh().await?;
+        let mut statuses = Vec::new();
+        for root in self.stored_roots() {
+            statuses.extend(self.files().walk(&root)?);
+        }
+        check_size(statuses.iter().map(|status| status.length))?;
+
+        let mut zip = ZipArchiveWriter::new(Vec::new());
+        let mut files = Vec::new();
+        for status in statuses {
+            let content = status.is_file().then(|| self.files().content(&status.uri)).transpose()?;
+            if let Some(content) = &content {
+                let ids = content.blocks.iter().map(|block| block.id).collect::<Vec<_>>();
+                self.add_to_zip(&mut zip, &entry_name(&status.uri), &ids, &[]).await?;
+            }
+            let (is_directory, bucket_hash) = (content.is_none(), content.and_then(|content| content.bucket_hash));
+            files.push(Entry { attributes: status.attributes.clone(), uri: status.uri, is_directory, bucket_hash });
+        }
+        let metastore = self.warehouse.metastore.journals().into_iter().flat_map(|journal| journal.stored()).collect();
+        let manifest = serde_json::to_vec(&Manifest { format: FORMAT_VERSION, metastore, files }).map_err(failed)?;
+        self.add_to_zip(&mut zip, MANIFEST, &[], &manifest).await?;
+        zip.finish().map_err(failed)
+    }
+
+    /// Adds an entry that holds `blocks` and then `bytes`.
+    async fn add_to_zip(
+        &self,
+        zip: &mut ZipArchiveWriter<Vec<u8>>,
+        name: &str,
+        blocks: &[BlockId],
+        bytes: &[u8],
+    ) -> Result<()> {
+        let (mut entry, config) =
+            zip.new_file(name).compression_method(CompressionMethod::DEFLATE).start().map_err(failed)?;
+        let mut writer = config.wrap(flate2::write::DeflateEncoder::new(&mut entry, flate2::Compression::fast()));
+        for &id in blocks {
+            self.host.checkpoint().await?;
+            writer.write_all(&self.host.store.get_block(id).await?).map_err(failed)?;
+        }
+        writer.write_all(bytes).map_err(failed)?;
+        let (encoder, descriptor) = writer.finish().map_err(failed)?;
+        encoder.finish().map_err(failed)?;
+        entry.finish(descriptor).map(drop).map_err(failed)
+    }
+
+    /// Replaces everything by what [`export_workspace`](Self::export_workspace) wrote, in one commit.
+    pub async fn import_workspace(&mut self, zip: &[u8]) -> Result<()> {
+        let archive = Archive::open(zip)?;
+        let mut json = Vec::new();
+        archive.reader(MANIFEST)?.take(MAX_MANIFEST_BYTES).read_to_end(&mut json).map_err(damaged)?;
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let Versioned { format } = serde_json::from_slice(&json).map_err(damaged)?;
+        Snapshot { format, ..Snapshot::default() }.check_format()?;
+        let manifest: Manifest = serde_json::from_slice(&json).map_err(damaged)?;
+        let files = manifest.files.iter().filter(|entry| !entry.is_directory);
+        check_size(
+            files.filter_map(|entry| Some(archive.entries.get(&entry_name(&entry.uri))?.0.uncompressed_size_hint())),
+        )?;
+
+        let replace = async |session: &mut Self| {
+            session.erase();
+            for (key, json) in &manifest.metastore {
+                for journal in session.warehouse.metastore.journals() {
+                    journal.restore(key, Some(json))?;
+                }
+            }
+            session.unpack(&archive, &manifest.files).await?;
+            session.furnish().await
+        };
+        self.transact(Kind::Change, replace).await?;
+        self.client.catalog = Default::default();
+        Ok(())
+    }
+
+    async fn unpack(&mut self, archive: &Archive<'_>, entries: &[Entry]) -> Result<()> {
+        let entries: Vec<_> = entries.iter().filter(|entry| !self.files().is_on_host(&entry.uri)).collect();
+        let files = &mut self.warehouse.files;
+        for Entry { uri, is_directory, bucket_hash, .. } in &entries {
+            if *is_directory {
+                files.mkdirs(uri)?;
+                continue;
+            }
+            let (mut reader, mut writer, mut chunk) =
+                (archive.reader(&entry_name(uri))?, files.block_writer(), Vec::new());
+            while reader.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk).map_err(damaged)? > 0 {
+                self.host.checkpoint().await?;
+                writer.push(&chunk).await?;
+                chunk.clear();
+            }
+            files.create(uri, Content { bucket_hash: *bucket_hash, ..writer.finish().await? })?;
+        }
+        entries.iter().try_for_each(|entry| Ok(files.set_attributes(&entry.uri, entry.attributes.clone())?))
+    }
+
+    /// Deletes every table and file for good, and leaves a new installation. The host's own disk is not touched.
+    pub async fn reset_workspace(&mut self) -> Result<()> {
+        let start_afresh = async |session: &mut Self| {
+            session.erase();
+            session.furnish().await
+        };
+        self.transact(Kind::Final, start_afresh).await?;
+        self.client.catalog = Default::default();
+        Ok(())
+    }
+
+    fn erase(&mut self) {
+        let metastore = &mut self.warehouse.metastore;
+        metastore.journals().into_iter().for_each(|journal| journal.remove_all());
+        metastore.session_journal().remove_all();
+        self.warehouse.files.journals().into_iter().for_each(|journal| journal.remove_all());
+        self.warehouse.files.format();
+    }
+
+    fn stored_roots(&self) -> Vec<Uri> {
+        [Uri::hdfs("/"), Uri::local("/")].into_iter().filter(|root| !self.files().is_on_host(root)).collect()
+    }
+}
+
+/// Backslashes and colons are escaped, as unzipping on Windows would take them for parts of a path.
+fn entry_name(uri: &Uri) -> String {
+    let path = uri.path().replace('%', "%25").replace('\\', "%5C").replace(':', "%3A");
+    format!("{}{path}", if uri.disk() == Disk::Hdfs { "hdfs" } else { "local" })
+}
+
+struct Archive<'a> {
+    zip: ZipSliceArchive<&'a [u8]>,
+    entries: HashMap<String, (ZipArchiveEntryWayfinder, CompressionMethod)>,
+}
+
+impl<'a> Archive<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self> {
+        let zip = ZipArchive::from_slice(bytes).map_err(damaged)?;
+        let (mut records, mut entries) = (zip.entries(), HashMap::new());
+        while let Some(record) = records.next_entry().map_err(damaged)? {
+            let name = String::from_utf8_lossy(record.file_path().as_ref()).into_owned();
+            entries.insert(name, (record.wayfinder(), record.compression_method()));
+        }
+        Ok(Self { zip, entries })
+    }
+
+    /// Fails on bytes that differ from the entry's checksum, or go past its stated size.
+    fn reader(&self, name: &str) -> Result<impl Read + use<'_, 'a>> {
+        let &(place, method) = self.entries.get(name).ok_or_else(|| damaged(format!("it has no {name}")))?;
+        let entry = self.zip.get_entry(place).map_err(damaged)?;
+        let unpacked: Box<dyn Read> = match method {
+            CompressionMethod::STORE => Box::new(entry.data()),
+            _ => Box::new(flate2::bufread::DeflateDecoder::new(entry.data())),
+        };
+        Ok(entry.verifying_reader(unpacked.take(place.uncompressed_size_hint())))
+    }
+}
+
+fn check_size(lengths: impl Iterator<Item = u64>) -> Result<()> {
+    if lengths.fold(0, u64::saturating_add) <= MAX_BYTES {
+        return Ok(());
+    }
+    Err(Error::system(format!("A workspace file can hold up to {} GiB of data", MAX_BYTES >> 30)))
+}
+
+fn failed(cause: impl Display) -> Error {
+    Error::system(format!("The workspace could not be exported: {cause}"))
+}
+
+fn damaged(cause: impl Display) -> Error {
+    Error::system(format!("This is not a whole Skep workspace: {cause}"))
+        .with_hint(text!("Nothing was changed.", "现有数据没有任何改动。"))
+}
