@@ -51,10 +51,8 @@ impl Compiler<'_> {
             ast::Destination::Console => self.branch_rows(&branch.query, from).map(|rows| self.rows_sink(rows)),
             ast::Destination::Directory { local, path, row_format, file_format } => {
                 let rows = self.branch_rows(&branch.query, from)?;
-                if row_format.is_some() || file_format.is_some() {
-                    return Err(Error::unsupported("a format for a directory"));
-                }
-                let format = skep_types::StorageFormat::text();
+                let format =
+                    skep_ddl::storage_format(self.env.settings, row_format.as_ref(), file_format.as_ref(), "textfile")?;
                 let field = |(at, value): (usize, Expr)| Field::new(format!("_col{at}"), value.ty);
                 let fields = rows.values().into_iter().enumerate().map(field).collect();
                 let layout =

@@ -50,9 +50,7 @@ impl Compiler<'_> {
         let Some(written) = &target.partition else { return Ok(Vec::new()) };
         let at_spec =
             |code, message: &str| Error::coded(code, format!("{message} '{}'", last_token(target))).at(written.span);
-        let entry =
-            |it: &ast::PartitionValue| (it.column.name.clone(), it.value.as_ref().map(|value| value.text.clone()));
-        let spec: skep_metastore::PartitionSpec = written.values.iter().map(entry).collect();
+        let spec = skep_ddl::partition_spec(self.env.settings, self.env.context.now_millis, table, written)?;
         spec.validate(table, false).map_err(|error| error.about(written.span))?;
         let keys = &table.partition_columns;
         let is_dynamic = spec.entries().iter().any(|(_, value)| value.is_none());

@@ -25,6 +25,16 @@ impl Compiler<'_> {
         if let Some(cte) = cte.cloned() {
             return self.cte(&cte, alias);
         }
+        let database = name.database.as_ref().map_or(&self.env.context.database, |database| &database.name);
+        if database == skep_ddl::sys::NAME
+            && let Some((fields, rows)) = skep_ddl::sys::table(self.env.metastore, &name.name.name)
+        {
+            self.rewrite(name.span(), || format!("{}.{}", quoted(database), quoted(&name.name.name)));
+            self.count_expansion(rows.len() + 1000)?;
+            let columns: Vec<_> = fields.into_iter().map(|field| self.columns.add(field.name, field.ty)).collect();
+            let scope = self.scope_of(&columns);
+            return self.aliased(Relation { rel: Rel::Values { columns, rows }, scope }, alias);
+        }
         let table = self.find_table(name)?;
         self.rewrite(name.span(), || format!("{}.{}", quoted(&table.database), quoted(&table.name)));
         let direct = self.open_views.is_empty();
