@@ -12,8 +12,9 @@ use skep_store::Writers;
 use crate::Place;
 use crate::disk::RealDisk;
 use crate::store::{NativeStore, io_error};
+use crate::threads::Threads;
 
-struct SystemClock;
+pub struct SystemClock;
 
 #[async_trait(?Send)]
 impl Clock for SystemClock {
@@ -28,12 +29,14 @@ pub async fn open(place: &Place) -> Result<Session> {
     let root = place.local_root.as_deref().unwrap_or(Path::new("/"));
     let writers = Writers::new(fastrand::u64(..), SystemClock.now_millis() as i64);
     let disk = RealDisk::new(root, home.as_deref(), store.blocks.clone(), writers)?;
+    let cancel = Cancel::default();
     let host = Host {
+        workers: Rc::new(Threads::new(store.blocks.clone(), cancel.clone())),
         store: Rc::new(store),
         clock: Rc::new(SystemClock),
         disk: Some(Rc::new(disk)),
         seed: fastrand::u64(..),
-        cancel: Cancel::default(),
+        cancel,
         keeps_history: false,
     };
 

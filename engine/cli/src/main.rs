@@ -4,6 +4,7 @@ mod batch;
 mod disk;
 mod host;
 mod store;
+mod threads;
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;

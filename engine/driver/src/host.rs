@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use async_trait::async_trait;
 use skep_error::{Error, Result};
 use skep_hdfs::HostDisk;
+use skep_scheduler::Workers;
 use skep_store::Store;
 
 #[async_trait(?Send)]
@@ -22,6 +23,7 @@ pub trait Clock {
 pub struct Host {
     pub store: Rc<dyn Store>,
     pub clock: Rc<dyn Clock>,
+    pub workers: Rc<dyn Workers>,
     /// The real disk. Without one, the local disk is kept in the store.
     pub disk: Option<Rc<dyn HostDisk>>,
     /// Random bits, different for each session.

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use skep_error::{Error, Language, Text};
+use skep_scheduler::Profile;
 use skep_types::{Batch, Field, HiveType, print};
 
-use crate::Receipt;
+use crate::{Planned, Progress, Receipt};
 
 /// In the order that Hive's console shows them.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +16,9 @@ pub enum Event<'a> {
     Notice(&'a Text),
     /// What goes to standard output. SOURCE has one for each of its statements.
     Output(&'a Output),
+    /// Before the first job starts.
+    Planned(&'a Rc<Planned>),
+    Progress(Progress<'a>),
 }
 
 pub type Observer<'a> = dyn FnMut(Event<'_>) + 'a;
@@ -30,6 +34,10 @@ pub struct Outcome {
     pub error: Option<Error>,
     /// What was committed, if anything was.
     pub receipt: Option<Rc<Receipt>>,
+    /// Of a query, or of one that was only explained.
+    pub planned: Option<Rc<Planned>>,
+    /// What its jobs did, if they ran to the end.
+    pub profile: Option<Profile>,
     /// It was `quit` or `exit`.
     pub quits: bool,
     pub milliseconds: f64,

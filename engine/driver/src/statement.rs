@@ -11,6 +11,10 @@ use crate::execution::Execution;
 impl Execution<'_, '_> {
     pub async fn run_statement(&mut self, statement: &Statement) -> Result<()> {
         match statement {
+            Statement::Query(_) | Statement::Insert(_) | Statement::CreateTableAs { .. } => {
+                self.run_query(statement).await
+            }
+            Statement::Explain(explain) => self.run_explain(explain).await,
             Statement::Ddl(ddl) => {
                 if let Ddl::Describe(Describe::Table { target, column, style: DescribeStyle::Formatted }) = &**ddl
                     && let [column] = &column[..]

@@ -118,6 +118,7 @@ honoured! {
 
     // Plans and jobs
     FETCH_TASK_CONVERSION: String = "hive.fetch.task.conversion";
+    QUERY_USING_STATS: bool = "hive.compute.query.using.stats";
     MAP_AGGREGATION: bool = "hive.map.aggr";
     GROUP_BY_SKEW: bool = "hive.groupby.skewindata";
     AUTO_CONVERT_JOIN: bool = "hive.auto.convert.join";

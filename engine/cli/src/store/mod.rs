@@ -12,7 +12,7 @@ use async_trait::async_trait;
 use skep_error::{Error, Result};
 use skep_store::{BlockId, Buffer, Commit, Committed, MemoryStore, Snapshot, Store};
 
-pub use blocks::{Blocks, Loan};
+pub use blocks::{Blocks, Loan, locked};
 use log::RecordLog;
 
 pub struct NativeStore {

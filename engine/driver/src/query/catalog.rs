@@ -1,0 +1,61 @@
+//! The warehouse as the optimizer sees it.
+
+use std::sync::Arc;
+
+use skep_error::{Error, Result};
+use skep_hdfs::FileSystems;
+use skep_metastore::{Metastore, Storage};
+use skep_optimizer::Catalog;
+use skep_plan::{DataFile, Partition};
+use skep_settings::{Settings, keys};
+use skep_types::cast::cast_value;
+use skep_types::{HiveType, Value};
+
+pub struct WarehouseCatalog<'a> {
+    pub metastore: &'a Metastore,
+    pub files: &'a FileSystems,
+    pub settings: &'a Settings,
+}
+
+impl Catalog for WarehouseCatalog<'_> {
+    fn partitions(&self, database: &str, name: &str) -> Result<Vec<Partition>> {
+        let table = self
+            .metastore
+            .table(database, name)
+            .ok_or_else(|| Error::coded(10001, format!("Table not found {name}")))?;
+        let stored_as = |storage: &Storage| Partition {
+            name: String::new(),
+            location: table.location.clone(),
+            values: Vec::new(),
+            format: Arc::new(table.effective_format(storage)),
+            fields: Arc::new(storage.fields()),
+            files: Vec::new(),
+        };
+        let whole = stored_as(&table.storage);
+        if !table.is_partitioned() {
+            return Ok(vec![whole]);
+        }
+        // A string key keeps the default partition's name as its value. Any other is NULL.
+        let default_name = self.settings.get(keys::DEFAULT_PARTITION_NAME);
+        let value = |(text, key): (&String, &skep_metastore::Column)| match *text == default_name && !key.ty.is_text() {
+            true => Ok(Value::Null),
+            false => cast_value(&Value::text(text), &HiveType::String, &key.ty),
+        };
+        let partition = |partition: &std::rc::Rc<skep_metastore::Partition>| {
+            Ok(Partition {
+                name: partition.name(table),
+                location: partition.location.clone(),
+                values: partition.values.iter().zip(&table.partition_columns).map(value).collect::<Result<_>>()?,
+                ..partition.own_storage.as_deref().map_or_else(|| whole.clone(), stored_as)
+            })
+        };
+        self.metastore.partitions(table).map(partition).collect()
+    }
+
+    fn files(&self, location: &str) -> Result<Vec<DataFile>> {
+        let file = |status: skep_hdfs::Status| {
+            Ok(DataFile { uri: status.uri.to_string(), blocks: self.files.content(&status.uri)?.blocks })
+        };
+        self.files.data_files(&location.parse()?)?.into_iter().map(file).collect()
+    }
+}

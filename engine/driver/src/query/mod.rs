@@ -1,0 +1,144 @@
+//! Statements that run jobs: compile, optimize, schedule, and hand the files to their tables.
+
+mod catalog;
+mod explain;
+mod notices;
+mod target;
+
+use std::rc::Rc;
+
+use skep_compiler::{Compiled, Environment};
+use skep_error::Result;
+use skep_functions::Context;
+use skep_optimizer::Trace;
+use skep_parser::ast::Statement;
+use skep_plan::explain::{Explanation, explain};
+use skep_plan::jobs::Plan;
+use skep_scheduler::{Finished, Profile};
+use skep_types::Field;
+
+use crate::execution::Execution;
+use crate::{Event, Output};
+use catalog::WarehouseCatalog;
+use target::Target;
+
+/// A statement's plan, and how it came about.
+#[derive(Debug)]
+pub struct Planned {
+    pub plan: Plan,
+    pub explanation: Explanation,
+    pub trace: Trace,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    /// A position among the plan's jobs.
+    pub job: usize,
+    pub map_percent: u8,
+    pub reduce_percent: u8,
+    pub profile: &'a Profile,
+}
+
+/// A query that is ready to run.
+struct Prepared {
+    planned: Rc<Planned>,
+    context: Context,
+    /// One for each sink.
+    targets: Vec<Target>,
+    /// Of the result, or of the last sink.
+    columns: Vec<Field>,
+}
+
+impl Execution<'_, '_> {
+    /// SELECT, INSERT or CREATE TABLE AS.
+    pub async fn run_query(&mut self, statement: &Statement) -> Result<()> {
+        let Some(prepared) = self.prepare(statement)? else { return Ok(()) };
+        let Finished { rows, mut files, profile } = self.run_jobs(&prepared).await?;
+        for (sink, target) in prepared.targets.into_iter().enumerate() {
+            self.deliver(target, files.remove(&sink).unwrap_or_default())?;
+        }
+        self.note_stale_count(&prepared.planned.plan, &rows);
+        self.outcome.profile = Some(profile);
+        self.outcome.output = Output::rows(prepared.columns, rows);
+        Ok(())
+    }
+
+    pub fn function_context(&self) -> Context {
+        let client = &self.session.client;
+        Context {
+            database: client.catalog.database.clone(),
+            user: client.user.clone(),
+            now_millis: self.session.files().actor().now_millis,
+            time_zone: client.zone().name().to_owned(),
+            seed: 0,
+        }
+    }
+
+    pub fn compiler_environment<'e>(&'e self, context: &'e Context) -> Environment<'e> {
+        let macros = &self.session.client.catalog.macros;
+        Environment { metastore: self.session.metastore(), settings: self.settings(), context, macros }
+    }
+
+    /// `None` if an IF NOT EXISTS leaves nothing to do.
+    fn prepare(&mut self, statement: &Statement) -> Result<Option<Prepared>> {
+        let context = self.function_context();
+        let environment = self.compiler_environment(&context);
+        let (compiled, new_table) = match statement {
+            Statement::Query(query) => (skep_compiler::compile_query(query, false, environment)?, None),
+            Statement::Insert(insert) => (skep_compiler::compile_insert(insert, environment)?, None),
+            Statement::CreateTableAs { table, query } => {
+                (skep_compiler::compile_query(query, true, environment)?, Some(&**table))
+            }
+            _ => unreachable!("only queries are prepared"),
+        };
+        self.authorize_query(&compiled)?;
+        let Compiled { mut query, destinations, warnings, .. } = compiled;
+        warnings.into_iter().for_each(|line| self.log(line));
+
+        let (mut sinks, mut targets, mut columns) = (Vec::new(), Vec::new(), Vec::new());
+        for (mut sink, destination) in std::mem::take(&mut query.sinks).into_iter().zip(destinations) {
+            columns = target::headers(&sink, &destination, &query.columns);
+            if let Some(target) = self.sink_target(&mut sink, destination, new_table)? {
+                sinks.push(sink);
+                targets.push(target);
+            }
+        }
+        if sinks.is_empty() {
+            return Ok(None);
+        }
+        query.sinks = sinks;
+
+        let (metastore, files, settings) = (self.session.metastore(), self.session.files(), self.settings());
+        let catalog = &WarehouseCatalog { metastore, files, settings };
+        let (plan, trace) =
+            skep_optimizer::optimize(query, &skep_optimizer::Environment { catalog, settings, context: &context })?;
+        let explanation = explain(&plan, &targets.iter().map(Target::details).collect::<Vec<_>>());
+        let planned = Rc::new(Planned { plan, explanation, trace });
+        (self.observer)(Event::Planned(&planned));
+        self.outcome.planned = Some(planned.clone());
+        Ok(Some(Prepared { planned, context, targets, columns }))
+    }
+
+    async fn run_jobs(&mut self, prepared: &Prepared) -> Result<Finished> {
+        let Self { session, observer, outcome, .. } = self;
+        let (host, zone) = (&session.host, session.client.zone());
+        let environment = skep_scheduler::Environment {
+            workers: &*host.workers,
+            writers: session.files().writers(),
+            settings: &session.client.settings,
+            context: &prepared.context,
+            local_time: &|| (zone.to_local(host.clock.now_millis() as i128 * 1_000_000) / 1_000_000) as i64,
+            is_cancelled: &|| host.cancel.is_requested(),
+        };
+        let mut relay = |event: skep_scheduler::Event| match event {
+            skep_scheduler::Event::Log(line) => {
+                observer(Event::Log(&line));
+                outcome.log.push(line);
+            }
+            skep_scheduler::Event::Progress { job, map_percent, reduce_percent, profile } => {
+                observer(Event::Progress(Progress { job, map_percent, reduce_percent, profile }));
+            }
+        };
+        skep_scheduler::run(&prepared.planned.plan, &environment, &mut relay).await
+    }
+}

@@ -1,0 +1,175 @@
+//! Where each sink's rows go: checked before the jobs run, and filled after.
+
+use skep_compiler::{Compiled, Destination, TableWrite};
+use skep_ddl::Access;
+use skep_error::{Error, Result, text};
+use skep_hdfs::{Content, Disk, Uri};
+use skep_metastore::{PartitionSpec, Privilege, Table};
+use skep_parser::ast::CreateTable;
+use skep_plan::explain::Details;
+use skep_plan::logical::Sink;
+use skep_plan::{Columns, FileLayout};
+use skep_scheduler::SinkFiles;
+use skep_settings::keys;
+use skep_types::Field;
+
+use crate::execution::Execution;
+use crate::write::WrittenFile;
+
+pub enum Target {
+    User,
+    Files(Place, Box<FileLayout>),
+}
+
+pub enum Place {
+    Table(TableWrite),
+    NewTable(Box<Table>),
+    Directory(Uri),
+}
+
+impl Target {
+    /// Of its Move Operator in EXPLAIN.
+    pub fn details(&self) -> Details {
+        match self {
+            Self::User => Vec::new(),
+            Self::Files(Place::Table(write), _) => {
+                let entry = |(key, value): &(String, Option<String>)| {
+                    format!("{key}={}", value.as_deref().unwrap_or("(dynamic)"))
+                };
+                let partition = spec(write).entries().iter().map(entry).collect::<Vec<_>>().join("/");
+                let details = [
+                    ("table", write.table.full_name()),
+                    ("partition", partition),
+                    ("replace", write.overwrite.to_string()),
+                ];
+                details.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+            }
+            Self::Files(Place::NewTable(table), _) => {
+                vec![("create table", table.full_name()), ("destination", table.location.clone())]
+            }
+            Self::Files(Place::Directory(uri), _) => vec![("destination", uri.to_string())],
+        }
+    }
+}
+
+/// The columns whose names Hive prints as a header, which it does for an INSERT too.
+pub fn headers(sink: &Sink, destination: &Destination, columns: &Columns) -> Vec<Field> {
+    match destination {
+        Destination::Rows(result) => {
+            result.iter().map(|column| Field::new(&column.header, column.field.ty.clone())).collect()
+        }
+        _ => sink
+            .columns
+            .iter()
+            .enumerate()
+            .map(|(at, &id)| Field::new(format!("_col{at}"), columns.ty(id).clone()))
+            .collect(),
+    }
+}
+
+fn spec(write: &TableWrite) -> PartitionSpec {
+    let keys = write.table.partition_columns.iter().enumerate();
+    keys.map(|(at, key)| (key.name.clone(), write.static_values.get(at).cloned())).collect()
+}
+
+impl Execution<'_, '_> {
+    pub(super) fn authorize_query(&mut self, compiled: &Compiled) -> Result<()> {
+        let access = |table, privilege| Access { table, privilege, with_grant: false };
+        let reads = compiled.reads.iter().filter(|read| read.direct);
+        let mut accesses: Vec<Access> = reads.map(|read| access(&read.table, Privilege::Select)).collect();
+        for destination in &compiled.destinations {
+            if let Destination::Table(write) = destination {
+                accesses.push(access(&write.table, Privilege::Insert));
+                accesses.extend(write.overwrite.then(|| access(&write.table, Privilege::Delete)));
+            }
+        }
+        self.with_ddl(|cx| skep_ddl::authorize(cx, "QUERY", &accesses))
+    }
+
+    /// `None` if an IF NOT EXISTS finds it there already.
+    pub(super) fn sink_target(
+        &mut self,
+        sink: &mut Sink,
+        destination: Destination,
+        new_table: Option<&CreateTable>,
+    ) -> Result<Option<Target>> {
+        let place = match (destination, new_table) {
+            (Destination::Rows(_), None) => return Ok(Some(Target::User)),
+            (Destination::Rows(result), Some(statement)) => {
+                let fields: Vec<Field> = result.into_iter().map(|column| column.field).collect();
+                let Some(table) = self.with_ddl(|cx| skep_ddl::table_for_query(cx, statement, &fields))? else {
+                    return Ok(None);
+                };
+                sink.files = Some(skep_compiler::table_layout(&table, 0, false, self.settings()));
+                Place::NewTable(Box::new(table))
+            }
+            (Destination::Table(write), _) => {
+                if write.if_not_exists
+                    && self.session.metastore().partition(&write.table, &write.static_values).is_some()
+                {
+                    return Ok(None);
+                }
+                self.check_mutable(&write)?;
+                Place::Table(write)
+            }
+            (Destination::Directory { local, path }, _) => {
+                let uri = self.session.files().resolve(&path.value, if local { Disk::Local } else { Disk::Hdfs })?;
+                Place::Directory(uri)
+            }
+        };
+        let layout = sink.files.as_mut().expect("a sink with a place writes files");
+        if self.settings().get(keys::COMPRESS_OUTPUT) {
+            layout
+                .format
+                .properties
+                .insert(skep_formats::CODEC_PROPERTY.into(), self.settings().get(keys::OUTPUT_CODEC));
+        }
+        // Before any job runs, this refuses a format that cannot be written.
+        skep_formats::encoder(&layout.format, &layout.fields)?;
+        Ok(Some(Target::Files(place, Box::new(layout.clone()))))
+    }
+
+    fn check_mutable(&self, write: &TableWrite) -> Result<()> {
+        let table = &write.table;
+        if write.overwrite || !table.parameter("immutable").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+            return Ok(());
+        }
+        let is_filled = match table.is_partitioned() {
+            true => !self.session.metastore().matching_partitions(table, &spec(write)).is_empty(),
+            false => self.session.files().data_summary(&table.location.parse()?)?.0 > 0,
+        };
+        if !is_filled {
+            return Ok(());
+        }
+        Err(Error::coded(10256, format!("Inserting into a non-empty immutable table is not allowed {}", table.name))
+            .with_hint(text!(
+                "Use INSERT OVERWRITE, or set 'immutable'='false'.",
+                "请改用 INSERT OVERWRITE，或设置 'immutable'='false'。"
+            )))
+    }
+
+    pub(super) fn deliver(&mut self, target: Target, mut files: SinkFiles) -> Result<()> {
+        let Target::Files(place, layout) = target else { return Ok(()) };
+        let is_local = matches!(&place, Place::Directory(uri) if uri.disk() == Disk::Local);
+        if !is_local && let Some((before, after)) = files.merge_small(&layout, self.settings()) {
+            self.log(format!("Merged {before} small files into {after}"));
+        }
+        let bucket_hash = layout.buckets.as_ref().map(|buckets| if buckets.murmur { 2 } else { 1 });
+        let written = |(partition, name, file): (_, _, skep_scheduler::OutputFile)| WrittenFile {
+            name,
+            partition,
+            content: Content { blocks: file.blocks, bucket_hash },
+            rows: file.rows,
+            raw_bytes: file.raw_bytes,
+        };
+        let files = files.into_named(&layout).into_iter().map(written).collect();
+        match place {
+            Place::Table(write) => self.move_into_table(&write.table, &spec(&write), write.overwrite, files),
+            Place::NewTable(table) => {
+                let table = self.with_ddl(|cx| skep_ddl::register_table(cx, *table))?;
+                self.move_into_new_table(&table, files)
+            }
+            Place::Directory(uri) => self.move_into_directory(&uri, files),
+        }
+    }
+}
