@@ -5,21 +5,29 @@
 //! to learn a call's type, and each task binds again to get its kernel.
 
 mod aggregates;
+mod assertions;
+mod binary;
 mod bound;
 mod call;
 mod check;
 mod collections;
+mod conversions;
 mod dates;
 mod declaration;
+mod extremes;
 mod help;
+mod json;
 mod maths;
 mod operators;
+mod refused;
 mod registry;
 mod rows;
 mod session;
 mod strings;
 mod syntax;
 mod tables;
+mod url;
+mod xml;
 
 pub use aggregates::declared_average_type;
 pub use bound::{Accumulator, Aggregate, Generated, Scalar, Table};

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::{Function, aggregates, collections, dates, maths, operators, session, strings, syntax, tables};
+use crate::{
+    Function, aggregates, assertions, binary, collections, conversions, dates, extremes, json, maths, operators,
+    refused, session, strings, syntax, tables, url, xml,
+};
 
 /// One section of the manual.
 pub struct Family {
@@ -20,7 +23,7 @@ impl Family {
 pub const FAMILIES: &[Family] = &[
     Family { title: "Arithmetic", parts: &[operators::FUNCTIONS] },
     Family { title: "Comparisons", parts: &[syntax::COMPARISONS] },
-    Family { title: "Conditionals", parts: &[syntax::CONDITIONALS] },
+    Family { title: "Conditionals", parts: &[syntax::CONDITIONALS, extremes::FUNCTIONS, assertions::FUNCTIONS] },
     Family {
         title: "Mathematics",
         parts: &[maths::rounding::FUNCTIONS, maths::elementary::FUNCTIONS, maths::integers::FUNCTIONS],
@@ -33,6 +36,7 @@ pub const FAMILIES: &[Family] = &[
             strings::joining::FUNCTIONS,
             strings::search::FUNCTIONS,
             strings::format::FUNCTIONS,
+            strings::words::FUNCTIONS,
         ],
     },
     Family { title: "Patterns", parts: &[strings::like::FUNCTIONS, strings::regex::FUNCTIONS] },
@@ -55,10 +59,17 @@ pub const FAMILIES: &[Family] = &[
             collections::unions::FUNCTIONS,
         ],
     },
+    Family { title: "JSON, URLs and XML", parts: &[json::FUNCTIONS, url::FUNCTIONS, xml::FUNCTIONS] },
+    Family { title: "Conversions", parts: &[binary::codings::FUNCTIONS, conversions::FUNCTIONS] },
+    Family {
+        title: "Hashes, ciphers and masks",
+        parts: &[binary::digests::FUNCTIONS, binary::cipher::FUNCTIONS, strings::mask::FUNCTIONS],
+    },
     Family { title: "Table functions", parts: &[tables::FUNCTIONS] },
     Family { title: "Aggregates", parts: aggregates::FAMILIES },
     Family { title: "Window functions", parts: &[syntax::WINDOWS] },
     Family { title: "The session", parts: &[session::FUNCTIONS] },
+    Family { title: "Listed by Hive, and refused here", parts: &[refused::FUNCTIONS] },
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Function> {

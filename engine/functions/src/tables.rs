@@ -6,7 +6,8 @@ use skep_error::{Result, text};
 use skep_types::{Column, Field, HiveType, NULL_ROW, Value};
 
 use crate::collections::{check_cells, interleave, item_ranges};
-use crate::{Binder, Call, Function, Generated, Table};
+use crate::rows::{Items, Parameters, Row};
+use crate::{Binder, Call, Function, Generated, Scalar, Table};
 
 pub const FUNCTIONS: &[Function] = &[
     Function {
@@ -172,5 +173,28 @@ fn replicate_rows(call: &Call) -> Result<Table> {
         let sources = sources((0..rows).map(|row| count(row).try_into().unwrap_or(usize::MAX)))?;
         Ok(Generated { columns: arguments.iter().map(|column| column.gather(&sources)).collect(), sources })
     };
+    Ok(Table { parameters: call.types(), returns, kernel: Box::new(kernel) })
+}
+
+/// One row from each row, with a string for each argument after the first. `push` adds them in order, unless the
+/// first argument is NULL or it gives `None`; then they are all NULL. `expected` describes the arguments.
+pub fn tuple(call: &Call, expected: &str, push: impl FnMut(Row, &mut Items) -> Option<()> + 'static) -> Result<Table> {
+    let (name, count) = (call.name, call.count());
+    if count < 2 {
+        return Err(call.wrong_table_arguments(format!("{name}() takes at least two arguments: {expected}")));
+    }
+    if call.types().iter().any(|ty| *ty != HiveType::String) {
+        return Err(call.wrong_table_arguments(format!("{name}()'s arguments have to be string type")));
+    }
+    let mut lists = Scalar::listing(Parameters::strict_in_first(1, call.types()), push);
+    let kernel = move |columns: &[Column], rows| {
+        let column = (lists.kernel)(columns, rows)?;
+        let member = |at| {
+            let items = item_ranges(&column).map(|mut range| range.nth(at).map_or(NULL_ROW, |item| item as u32));
+            column.lists().items.gather(&Vec::from_iter(items))
+        };
+        Ok(Generated { sources: (0..rows as u32).collect(), columns: (0..count - 1).map(member).collect() })
+    };
+    let returns = (0..count - 1).map(|at| Field::new(format!("c{at}"), HiveType::String)).collect();
     Ok(Table { parameters: call.types(), returns, kernel: Box::new(kernel) })
 }

@@ -1,6 +1,7 @@
 //! The behaviour of Java 8 that shows in Hive's answers.
 
 pub mod calendar;
+mod charset;
 mod date_format;
 mod decimal_format;
 mod figures;
@@ -10,6 +11,7 @@ pub mod hash;
 mod random;
 mod regex;
 
+pub use charset::Charset;
 pub use date_format::{DateFormat, WEEKDAYS};
 pub use decimal_format::DecimalFormat;
 pub use figures::Figures;

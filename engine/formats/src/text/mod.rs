@@ -1,15 +1,14 @@
 //! Text files, which hold one row a line. This module deals with the file, and a SerDe with each line.
 
-mod charset;
 mod lines;
 
 use arrow_buffer::Buffer;
 use skep_error::{Error, Result, text};
+use skep_java::Charset;
 use skep_types::{Batch, Column, Field, StorageFormat};
 
 pub use self::lines::Lines;
 
-use self::charset::Charset;
 use crate::properties::Properties;
 use crate::{Codec, Decoder, Encoder, Source, csv, delimited, json, regex};
 
@@ -81,7 +80,11 @@ impl SerDe {
     fn charset(&self, format: &StorageFormat) -> Result<Option<Charset>> {
         let name =
             format.property("serialization.encoding").filter(|_| matches!(self, Self::LazySimple | Self::MultiDelimit));
-        name.map_or(Ok(None), Charset::named)
+        let Some(name) = name else { return Ok(None) };
+        match Charset::named(name).filter(|charset| charset.is_ascii_compatible()) {
+            Some(charset) => Ok((charset != Charset::UTF_8).then_some(charset)),
+            None => Err(Error::unsupported(format_args!("the character set {name}"))),
+        }
     }
 }
 
@@ -138,7 +141,9 @@ impl Decoder for TextDecoder {
         }
         self.last = self.lines.clone();
         let batch = match &self.charset {
-            Some(charset) => self.parser.parse(&mut Lines::new(charset.decode(self.lines.take_batch()).into()))?,
+            Some(charset) => self
+                .parser
+                .parse(&mut Lines::new(charset.decode(self.lines.take_batch()).0.into_owned().into_bytes().into()))?,
             None => self.parser.parse(&mut self.lines)?,
         };
         self.last.end = self.lines.position;
@@ -192,7 +197,7 @@ impl Encoder for TextEncoder {
         let raw_size = plain.len() - start - batch.rows;
         if let Some(charset) = &self.charset {
             let utf8 = plain.split_off(start);
-            charset.encode(&utf8, plain);
+            charset.encode(&String::from_utf8_lossy(&utf8), plain);
         }
         Ok(if self.counts_raw_size { raw_size as u64 } else { 0 })
     }

@@ -6,8 +6,10 @@ mod temporal;
 
 use skep_error::{Error, Result};
 use skep_types::HiveType;
+use skep_types::coercion::common_type;
 
 pub(crate) use self::decimal::result_type as decimal_result_type;
+use crate::rows::Row;
 use crate::{Binder, Call, Function, Scalar};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +65,13 @@ pub const FUNCTIONS: &[Function] = &[
         help: ["The remainder of a / b, which has the sign of a.", "a / b 的余数，符号与 a 相同。"],
         examples: &[("7 % 2, -7 % 2, 7 % 0", "1\t-1\tNULL")],
         binder: Binder::Scalar(|call| arithmetic(call, Operator::Modulo)),
+    },
+    Function {
+        names: &["pmod"],
+        usage: "pmod(a, b)",
+        help: ["The remainder of a / b, with the sign of b.", "a / b 的余数，符号与 b 相同。"],
+        examples: &[("pmod(-7, 3)", "2")],
+        binder: Binder::Scalar(positive_modulo),
     },
     Function {
         names: &["div"],
@@ -127,6 +136,29 @@ fn arithmetic(call: &Call, operator: Operator) -> Result<Scalar> {
         Operator::Plus | Operator::Minus if is_time(&left.ty) || is_time(&right.ty) => temporal::bind(call, operator),
         _ => numeric::bind(call, operator),
     }
+}
+
+fn positive_modulo(call: &Call) -> Result<Scalar> {
+    let ty = match arithmetic(call, Operator::Modulo)?.returns {
+        // The result can be as long as `b`, however short `a` is.
+        ty @ HiveType::Decimal { .. } => common_type(call.ty(0), call.ty(1)).unwrap_or(ty),
+        ty => ty,
+    };
+    let parameters = [ty.clone(), ty.clone()];
+    let exact = |row: Row| {
+        let (remainder, divisor) = (row.wide(0).checked_rem(row.wide(1))?, row.wide(1));
+        Some(if remainder.signum() == -divisor.signum() { remainder + divisor } else { remainder })
+    };
+    let inexact = |row: Row, round: fn(f64) -> f64| {
+        let divisor = row.double(1);
+        (divisor != 0.0).then(|| round(row.double(0) % divisor + divisor) % divisor)
+    };
+    Ok(match ty {
+        HiveType::Float => Scalar::by_row(parameters, ty, move |row| inexact(row, |sum| f64::from(sum as f32))),
+        HiveType::Double => Scalar::by_row(parameters, ty, move |row| inexact(row, |sum| sum)),
+        HiveType::Decimal { .. } => Scalar::by_row(parameters, ty, exact),
+        _ => Scalar::by_row(parameters, ty, move |row| Some(exact(row)? as i64)),
+    })
 }
 
 /// `class` is the name of Hive's class for the operator, below `ql.udf`.

@@ -4,9 +4,11 @@ pub mod format;
 pub mod joining;
 pub mod letters;
 pub mod like;
+pub mod mask;
 pub mod parts;
 pub mod regex;
 pub mod search;
+pub mod words;
 
 use skep_types::chars::starts_character;
 
