@@ -73,9 +73,17 @@ fn unknown_partitions(cx: &Context, table: &Table, root: &Uri) -> Result<Vec<Par
     for column in &table.partition_columns {
         let mut below = Vec::new();
         for (directory, values) in &level {
-            for child in
-                cx.files.list(directory).map_err(in_metastore)?.into_iter().filter(|child| !child.uri.is_hidden())
-            {
+            let mut children = cx.files.list(directory).map_err(in_metastore)?;
+            children.retain(|child| !child.uri.is_hidden());
+            if children.is_empty() && !values.is_empty() {
+                stray(text!(
+                    "{} has no directory {}=VALUE in it. Remove it, or SET hive.msck.path.validation=ignore.",
+                    "{} 下没有形如 {}=值 的目录。请删除它，或执行 SET hive.msck.path.validation=ignore。",
+                    directory.path(),
+                    column.name
+                ))?;
+            }
+            for child in children {
                 let named = child.uri.name().split_once('=').filter(|(key, value)| {
                     unescape_path_name(key).eq_ignore_ascii_case(&column.name)
                         && !value.is_empty()

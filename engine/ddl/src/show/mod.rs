@@ -128,7 +128,11 @@ fn partitions(cx: &Context, target: &TableOrPartition) -> Result<Listing> {
     if !table.is_partitioned() {
         return Err(failure(format!("Table {} is not a partitioned table", target.table)).about(target.table.span()));
     }
-    let partitions = cx.metastore.matching_partitions(&table, &spec.unwrap_or_default());
+    let mut partitions = cx.metastore.matching_partitions(&table, &spec.unwrap_or_default());
+    // Hive sorts only the full list.
+    if target.partition.is_some() {
+        partitions.sort_by_key(|partition| partition.id);
+    }
     Ok(Listing::new(&["partition"], partitions.iter().map(|partition| partition.name(&table)).collect()))
 }
 
