@@ -160,12 +160,10 @@ impl Settings {
         lines
     }
 
-    /// `RESET`, or `RESET name`: undoes SET, and leaves variables alone.
-    pub fn reset(&mut self, name: Option<&str>) {
-        match name {
-            Some(name) => drop(self.session.remove(catalog::canonical(name))),
-            None => self.session.retain(|name, _| catalog::find(name).is_none()),
-        }
+    /// `RESET`, or `RESET name`: undoes SET, and leaves variables and keys of the user's own alone.
+    pub fn reset(&mut self, only: Option<&str>) {
+        let only = only.map(catalog::canonical);
+        self.session.retain(|name, _| only.is_some_and(|only| only != name) || catalog::find(name).is_none());
     }
 
     /// `RESET -d name`: back to the default, whatever `hive-site.xml` and `--hiveconf` say.

@@ -1,0 +1,38 @@
+//! Workspace files, and reset.
+
+use std::collections::BTreeSet;
+
+use futures::executor::block_on;
+
+use crate::bench::Bench;
+use crate::workload::{prepared, script};
+
+#[test]
+fn a_workspace_survives_the_round_trip_and_reset_leaves_a_new_one() {
+    let mut source = prepared(false);
+    source.write("/root/odd \\..\\ 名:100%", "");
+    script(0).into_iter().for_each(|statement| drop(source.run(statement)));
+    let zip = block_on(source.session.export_workspace()).unwrap();
+
+    let mut target = Bench::new(true);
+    target.ok("create database replaced");
+    block_on(target.session.import_workspace(&zip)).unwrap();
+    assert_eq!(target.picture(), source.picture());
+    block_on(target.session.reset_workspace()).unwrap();
+    assert_eq!((target.picture(), target.orphans()), (Bench::new(false).picture(), BTreeSet::new()));
+}
+
+#[test]
+fn a_damaged_workspace_is_refused_or_reads_the_same() {
+    let mut bench = prepared(false);
+    let (zip, before) = (block_on(bench.session.export_workspace()).unwrap(), bench.picture());
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut refused = 0;
+    for _ in 0..300 {
+        let mut damaged = zip.clone();
+        damaged[random.usize(..zip.len())] ^= random.u8(1..);
+        refused += usize::from(block_on(bench.session.import_workspace(&damaged)).is_err());
+        assert_eq!((bench.picture(), bench.orphans()), (before.clone(), BTreeSet::new()));
+    }
+    assert!(refused > 150, "{refused}");
+}

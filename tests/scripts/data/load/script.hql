@@ -1,0 +1,3 @@
+set hivevar:table=from_script;
+create table ${table} (id int);
+show tables;
