@@ -15,5 +15,5 @@ mod target;
 mod view_text;
 
 pub use compiled::{Compiled, Destination, Environment, Read, ResultColumn, TableWrite, ViewDescription};
-pub use statement::{compile_insert, compile_query, describe_view};
+pub use statement::{compile_insert, compile_query, describe_expression, describe_view};
 pub use target::table_layout;

@@ -1,5 +1,6 @@
 //! The compiler's entry points.
 
+use skep_ddl::Examined;
 use skep_error::{Error, Result};
 use skep_parser::ast;
 use skep_plan::logical::{Query, Rel, Sink};
@@ -9,7 +10,7 @@ use skep_types::{Field, HiveType, Value, decimal};
 
 use crate::compiler::Compiler;
 use crate::query::Nesting;
-use crate::scope::Relation;
+use crate::scope::{Named, Relation, Scope};
 use crate::view_text::{Rewrites, quoted};
 use crate::{Compiled, Destination, Environment, ResultColumn, ViewDescription};
 
@@ -55,6 +56,19 @@ pub fn describe_view(view: &ast::CreateView, source: &str, env: Environment) -> 
         expanded_text = format!("SELECT {list} FROM ({expanded_text}) {}", quoted(&name));
     }
     Ok(ViewDescription { fields, expanded_text, reads: compiler.reads })
+}
+
+/// Checks the body of a macro or a constraint, which may read `columns`.
+pub fn describe_expression(expr: &ast::Expr, columns: &[Field], env: Environment) -> Result<Examined> {
+    let (_, examined) = Compiler::run(env, |compiler| {
+        let named = |field: &Field| Named::new(None, &field.name, compiler.new_column(&field.name, field.ty.clone()).1);
+        let scope = Scope(columns.iter().map(named).collect());
+        let bound = compiler.scalar(expr, &scope)?;
+        let columns_used =
+            (0..columns.len()).filter(|&at| bound.contains(&|part| *part == scope.0[at].value)).collect();
+        Ok(Examined { ty: bound.ty, columns_used })
+    })?;
+    Ok(examined)
 }
 
 /// Whether Hive would answer without a job.

@@ -27,7 +27,7 @@ pub use partition::{check_values as check_partition_values, partition_spec};
 pub use show::create_table_statement;
 pub use table::format::storage_format;
 pub use table::{blank, default_location, drop_temporary_tables, register_table, table_for_query};
-pub use view::{ViewQuery, create_view, table_for_materialized_view};
+pub use view::{ViewQuery, create_materialized_view, create_view};
 
 /// Runs `statement`, and returns its rows if it is one that has any.
 pub fn execute(cx: &mut Context, statement: &Ddl) -> Result<Option<Listing>> {

@@ -14,6 +14,8 @@ use crate::directories::{self, stored};
 use crate::table::{self, format, serde};
 use crate::{Context, failure};
 
+const VIEW_EXCEPTION: &str = "org.apache.hadoop.hive.ql.optimizer.calcite.CalciteViewSemanticException";
+
 /// What the compiler finds out about a view's query.
 pub struct ViewQuery<'a> {
     /// Under the names that the query gives them.
@@ -27,9 +29,7 @@ pub struct ViewQuery<'a> {
 pub fn create_view(cx: &mut Context, statement: &CreateView, query: &ViewQuery) -> Result<()> {
     let view = define(cx, statement, query)?;
     let Some(old) = existing(cx, statement, &view)? else { return table::register_table(cx, view).map(drop) };
-    if statement.mode == ViewMode::Create {
-        return Ok(());
-    }
+
     let span = statement.name.span();
     match old.kind {
         TableKind::View => access::authorize_owner(cx, "ALTERVIEW_AS", &old)?,
@@ -56,18 +56,17 @@ pub fn create_view(cx: &mut Context, statement: &CreateView, query: &ViewQuery) 
     Ok(())
 }
 
-/// The table that holds a materialized view's rows, to be given to [`register_table`](crate::register_table). There is
-/// none if IF NOT EXISTS finds the name taken.
-pub fn table_for_materialized_view(
-    cx: &Context,
+/// Creates a materialized view with no rows yet. Returns false if IF NOT EXISTS finds the name taken.
+pub fn create_materialized_view(
+    cx: &mut Context,
     statement: &CreateView,
     how: &Materialization,
     query: &ViewQuery,
-) -> Result<Option<Table>> {
+) -> Result<bool> {
     let mut table = define(cx, statement, query)?;
     table.kind = TableKind::MaterializedView;
     if existing(cx, statement, &table)?.is_some() {
-        return Ok(None);
+        return Ok(false);
     }
     let default = cx.settings.get(keys::MATERIALIZED_VIEW_FORMAT);
     let format = format::storage_format(
@@ -87,7 +86,7 @@ pub fn table_for_materialized_view(
         view.sources = query.reads.iter().filter(|source| !source.is_view()).map(|source| source.id).collect();
     }
     set_rewrite(cx, &mut table, how.rewrite).map_err(|error| error.about(statement.name.span()))?;
-    Ok(Some(table))
+    table::register_table(cx, table).map(|_| true)
 }
 
 pub(crate) fn set_rewrite(cx: &Context, table: &mut Table, enabled: bool) -> Result<()> {
@@ -115,7 +114,8 @@ fn existing(cx: &Context, statement: &CreateView, view: &Table) -> Result<Option
             Err(Error::coded(10216, format!("{message}\n The following view does not exist: {}", view.full_name()))
                 .about(span))
         }
-        (Some(old), ViewMode::Create) if !statement.if_not_exists || old.kind != view.kind => {
+        // Hive 3.1.3 overlooks IF NOT EXISTS on a plain view.
+        (Some(old), ViewMode::Create) if !statement.if_not_exists || view.is_view() || old.kind != view.kind => {
             let hint = (old.is_view() && view.is_view())
                 .then(|| text!("CREATE OR REPLACE VIEW redefines it.", "可用 CREATE OR REPLACE VIEW 重新定义它。"));
             Err(failure(format!("Table already exists: {}", view.full_name())).about(span).with_hint(hint))
@@ -160,7 +160,7 @@ fn columns(statement: &CreateView, fields: &[Field]) -> Result<Vec<Column>> {
     if statement.columns.len() != columns.len() {
         let message = "The number of columns produced by the SELECT clause does not match the number of column names \
                        specified by CREATE VIEW";
-        return Err(Error::semantic(message).near(statement.name.span()));
+        return Err(Error::semantic(format!("{VIEW_EXCEPTION}: {message}")).about(statement.name.span()));
     }
     for (column, (name, comment)) in columns.iter_mut().zip(&statement.columns) {
         (column.name, column.comment) = (name.name.clone(), comment.clone());
@@ -184,5 +184,5 @@ fn partition_columns(statement: &CreateView, columns: &mut Vec<Column>) -> Resul
     } else {
         return Ok(taken);
     };
-    Err(Error::semantic(format!("org.apache.hadoop.hive.ql.optimizer.calcite.CalciteViewSemanticException: {message}")))
+    Err(Error::semantic(format!("{VIEW_EXCEPTION}: {message}")))
 }

@@ -170,14 +170,14 @@ impl Session {
     pub(crate) fn ddl_context<'a>(&'a mut self, source: &'a str) -> skep_ddl::Context<'a> {
         let (Warehouse { metastore, files, .. }, Client { settings, catalog, .. }) =
             (&mut self.warehouse, &mut self.client);
-        let examine = |_: &skep_ddl::Context, _: &_, _: &_| Err(Error::unsupported("macros, CHECK and DEFAULT"));
+
         skep_ddl::Context {
             metastore,
             files,
             settings,
             session: catalog,
             source,
-            examine,
+            examine: crate::query::examine,
             log: Vec::new(),
             notices: Vec::new(),
         }

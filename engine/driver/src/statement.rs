@@ -1,7 +1,7 @@
 //! Sends each kind of HiveQL statement to the part that runs it.
 
 use skep_ddl::{Context, Listing};
-use skep_error::{Error, Result};
+use skep_error::Result;
 use skep_parser::ast::{Ddl, Describe, DescribeStyle, Statement};
 use skep_types::{Batch, Field, HiveType};
 
@@ -11,9 +11,11 @@ use crate::execution::Execution;
 impl Execution<'_, '_> {
     pub async fn run_statement(&mut self, statement: &Statement) -> Result<()> {
         match statement {
-            Statement::Query(_) | Statement::Insert(_) | Statement::CreateTableAs { .. } => {
-                self.run_query(statement).await
-            }
+            Statement::Query(_)
+            | Statement::Insert(_)
+            | Statement::CreateTableAs { .. }
+            | Statement::RebuildView(_) => self.run_query(statement).await,
+            Statement::CreateView(view) => self.create_view(view).await,
             Statement::Explain(explain) => self.run_explain(explain).await,
             Statement::Ddl(ddl) => {
                 if let Ddl::Describe(Describe::Table { target, column, style: DescribeStyle::Formatted }) = &**ddl
@@ -30,7 +32,6 @@ impl Execution<'_, '_> {
             Statement::Analyze(analyze) => self.analyze(analyze).await,
             Statement::Transaction(command) => self.run_transaction_command(command),
             Statement::Update(_) | Statement::Delete(_) | Statement::Merge(_) => Err(self.refuse_row_change()),
-            _ => Err(Error::unsupported("this kind of statement")),
         }
     }
 

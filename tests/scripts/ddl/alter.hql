@@ -69,8 +69,10 @@ show create table tea;
 alter table tea not clustered;
 alter table tea into 3 buckets;
 --! FAILED: SemanticException [Error 10145]: Table is not bucketized.
-alter table tea concatenate;
---! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.DDLTask
+create table txt (id int);
+alter table txt concatenate;
+--! FAILED: SemanticException org.apache.hadoop.hive.ql.parse.SemanticException: Concatenate/Merge only supported for RCFile and ORCFile formats
+drop table txt;
 alter table tae rename to leaf;
 --! FAILED: SemanticException [Error 10001]: Table not found default.tae
 

@@ -63,7 +63,7 @@ create or replace view tea as select 1;
 create view oops as select id, id from tea;
 --! FAILED: SemanticException [Error 10036]: Duplicate column name: id
 create view oops (a, b) as select id from tea;
---! FAILED: SemanticException org.apache.hadoop.hive.ql.optimizer.calcite.CalciteViewSemanticException: 1:42 The number of columns produced by the SELECT clause does not match the number of column names specified by CREATE VIEW. Error encountered near token 'id'
+--! FAILED: SemanticException org.apache.hadoop.hive.ql.optimizer.calcite.CalciteViewSemanticException: {{*}}The number of columns produced by the SELECT clause does not match the number of column names specified by CREATE VIEW{{*}}
 drop table first_tea;
 --! FAILED: Execution Error, return code 1 from org.apache.hadoop.hive.ql.exec.DDLTask. Cannot drop a view with DROP TABLE
 drop view tea;

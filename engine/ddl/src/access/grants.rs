@@ -188,7 +188,6 @@ pub fn show(cx: &Context, grantee: Option<&ast::Principal>, object: Option<&Priv
     objects.retain(|(database, table, _)| {
         wanted.as_ref().is_none_or(|wanted| (&*wanted.0, &*wanted.1) == (*database, *table))
     });
-    
 
     let mut lines = Vec::new();
     for (database, table, securable) in objects {

@@ -9,8 +9,7 @@ use crate::table::{constraints, unknown_column_hint};
 use crate::{Context, failure, partition};
 
 pub fn set(table: &mut Table, properties: &Properties) -> Result<()> {
-    let given =
-        |wanted: &str| properties.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, value)| value);
+    let given = |wanted: &str| properties.iter().rfind(|(key, _)| key == wanted).map(|(_, value)| value);
     let is_true = |value: &String| value.eq_ignore_ascii_case("true");
     if given("external").is_some_and(is_true) && table.constraints.iter().any(|constraint| constraint.enabled) {
         return Err(constraints::invalid(format!(

@@ -32,9 +32,8 @@ pub fn describe(cx: &mut Context, statement: &Describe) -> Result<Listing> {
 
 fn database(cx: &Context, name: &Ident, extended: bool) -> Result<Listing> {
     let database = cx.database_or_current(Some(name))?;
-    
-    let parameters =
-        (extended && !database.parameters.is_empty()).then(|| java_text::hash_map(&database.parameters));
+
+    let parameters = (extended && !database.parameters.is_empty()).then(|| java_text::hash_map(&database.parameters));
     let fields = [
         database.name.clone(),
         java_text::escape(database.comment.as_deref().unwrap_or_default()),

@@ -58,7 +58,7 @@ pub fn check(
         super::add::register(cx, &table, partition)?;
     }
     for partition in missing.iter().filter(|_| repairs.drop) {
-        lines.push(format!("Repair: Dropped partition from metastore {}", label(partition)));
+        lines.push(format!("Repair: Dropped partition from metastore {}.{}", table.database, label(partition)));
         cx.metastore.remove_partition(&table, &partition.values);
     }
     Ok(Listing::new(&[], lines))

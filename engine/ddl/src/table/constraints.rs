@@ -1,5 +1,7 @@
 //! Keys, NOT NULL, DEFAULT and CHECK.
 
+use std::collections::BTreeSet;
+
 use skep_error::{Error, Result, text};
 use skep_java::hash::string_hash;
 use skep_metastore::{Constraint, ConstraintKind, Table, TableKind};
@@ -214,7 +216,7 @@ fn foreign_key(
     let wanted = signature(&parent_columns, child, columns);
     let keys =
         parent.constraints.iter().filter(|key| matches!(key.kind, ConstraintKind::PrimaryKey | ConstraintKind::Unique));
-    let keys: Vec<String> = keys.map(|key| signature(&key.columns, parent, &key.columns)).collect();
+    let keys: BTreeSet<String> = keys.map(|key| signature(&key.columns, parent, &key.columns)).collect();
     let message = if !keys.contains(&wanted) {
         let possible = java_text::list(keys);
         format!(

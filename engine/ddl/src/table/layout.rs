@@ -50,7 +50,8 @@ pub fn skew(skew: &ast::Skew, columns: &[Column]) -> Result<Skew> {
             return Err(Error::coded(10202, format!("Duplicate skewed column name: {name}")).about(*span));
         }
         if !columns.iter().any(|column| column.name == *name) {
-            let error = Error::coded(10203, format!("Invalid skewed column name: {name}")).about(*span); return Err(error.with_hint(unknown_column_hint(name, columns)));
+            let error = Error::coded(10203, format!("Invalid skewed column name: {name}")).about(*span);
+            return Err(error.with_hint(unknown_column_hint(name, columns)));
         }
         names.push(name.clone());
     }

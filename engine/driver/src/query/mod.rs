@@ -4,23 +4,28 @@ mod catalog;
 mod explain;
 mod notices;
 mod target;
+mod view;
 
 use std::rc::Rc;
 
 use skep_compiler::{Compiled, Environment};
 use skep_error::Result;
 use skep_functions::Context;
+use skep_hdfs::FileSystems;
 use skep_optimizer::Trace;
 use skep_parser::ast::Statement;
 use skep_plan::explain::{Explanation, explain};
 use skep_plan::jobs::Plan;
 use skep_scheduler::{Finished, Profile};
+use skep_settings::{Settings, keys};
 use skep_types::Field;
+use skep_types::temporal::Zone;
 
 use crate::execution::Execution;
 use crate::{Event, Output};
 use catalog::WarehouseCatalog;
 use target::Target;
+pub(crate) use view::examine;
 
 /// A statement's plan, and how it came about.
 #[derive(Debug)]
@@ -49,8 +54,18 @@ struct Prepared {
     columns: Vec<Field>,
 }
 
+fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settings: &Settings) -> Context {
+    Context {
+        database: catalog.database.clone(),
+        user: files.actor().user.clone(),
+        now_millis: files.actor().now_millis,
+        time_zone: Zone::or_utc(&settings.get(keys::LOCAL_TIME_ZONE)).name().to_owned(),
+        seed: 0,
+    }
+}
+
 impl Execution<'_, '_> {
-    /// SELECT, INSERT or CREATE TABLE AS.
+    /// SELECT, INSERT, CREATE TABLE AS or REBUILD.
     pub async fn run_query(&mut self, statement: &Statement) -> Result<()> {
         let Some(prepared) = self.prepare(statement)? else { return Ok(()) };
         let Finished { rows, mut files, profile } = self.run_jobs(&prepared).await?;
@@ -64,14 +79,7 @@ impl Execution<'_, '_> {
     }
 
     pub fn function_context(&self) -> Context {
-        let client = &self.session.client;
-        Context {
-            database: client.catalog.database.clone(),
-            user: client.user.clone(),
-            now_millis: self.session.files().actor().now_millis,
-            time_zone: client.zone().name().to_owned(),
-            seed: 0,
-        }
+        function_context(&self.session.client.catalog, self.session.files(), self.settings())
     }
 
     pub fn compiler_environment<'e>(&'e self, context: &'e Context) -> Environment<'e> {
@@ -89,6 +97,7 @@ impl Execution<'_, '_> {
             Statement::CreateTableAs { table, query } => {
                 (skep_compiler::compile_query(query, true, environment)?, Some(&**table))
             }
+            Statement::RebuildView(name) => (self.compile_rebuild(name)?, None),
             _ => unreachable!("only queries are prepared"),
         };
         self.authorize_query(&compiled)?;
