@@ -1,0 +1,76 @@
+//! What each call of the JavaScript API does to the session.
+
+use js_sys::ArrayBuffer;
+use skep_driver::{Client, Host, Outcome, Session};
+use skep_error::{Error, Result};
+use wasm_bindgen::{JsCast, JsValue};
+
+use crate::js::{export_bytes, import_bytes, object};
+use crate::page::{self, Call, CallId};
+use crate::{files, rows};
+
+pub struct Api {
+    session: Session,
+    /// The session's client, as the page last heard of it.
+    saved_state: Vec<u8>,
+}
+
+impl Api {
+    pub async fn open(host: Host, state: &JsValue) -> Result<Self> {
+        let restore = |state| postcard::from_bytes(&import_bytes(state)).expect("this module wrote the state");
+        let client = state.dyn_ref::<ArrayBuffer>().map_or_else(|| Client::new("root"), restore);
+        let session = Session::open(host, client).await?;
+        Ok(Self { session, saved_state: Vec::new() })
+    }
+
+    pub async fn answer(&mut self, id: CallId, call: Call) -> Result<JsValue> {
+        let nothing = |()| JsValue::UNDEFINED;
+        let reply = match call {
+            Call::Open => Ok(JsValue::UNDEFINED),
+            Call::Close => self.session.end_client().await.map(nothing),
+            Call::Run { script } => {
+                self.run(id, &script).await;
+                Ok(JsValue::UNDEFINED)
+            }
+            Call::WriteFile { path, data } => {
+                let report = |bytes: f64| page::post_event(id, bytes.into());
+                files::write(&mut self.session, &path, &data, &report).await.map(nothing)
+            }
+            Call::ReadFile { path } => files::read(&mut self.session, &path).await.map(JsValue::from),
+        };
+        self.save_state();
+        reply
+    }
+
+    /// Each result is sent as soon as it is there, so that a crash later in the script does not lose it.
+    async fn run(&mut self, id: CallId, script: &str) {
+        for statement in skep_parser::split_script(script) {
+            let outcome = self.session.execute(&statement.text, &mut |_| {}).await;
+            self.save_state();
+            page::post_event(id, self.result(&outcome));
+            if outcome.error.is_some() || outcome.quits {
+                break;
+            }
+        }
+    }
+
+    fn result(&self, outcome: &Outcome) -> JsValue {
+        let (output, language) = (&outcome.output, self.session.client.language());
+        let failure = |error: &Error| page::failure(error.report(&outcome.statement, language), error);
+        object(&[
+            ("columns", &rows::columns(&output.columns)),
+            ("rows", &rows::rows(&output.columns, &output.batches)),
+            ("stdout", &output.stdout().into()),
+            ("log", &outcome.stderr(language).into()),
+            ("error", &outcome.error.as_ref().map_or(JsValue::NULL, failure)),
+        ])
+    }
+
+    fn save_state(&mut self) {
+        let state = postcard::to_allocvec(&self.session.client).expect("a client is plain data");
+        if state != self.saved_state {
+            page::post("state", export_bytes(&state).into(), None);
+            self.saved_state = state;
+        }
+    }
+}

@@ -1,0 +1,136 @@
+// The page's end of the line to the coordinator, which it replaces if it dies or will not stop.
+import type { Storage } from './api';
+import type { Engine } from './engine';
+import { Memory, type MemoryOrder } from './memory';
+
+/** How long a coordinator may take to notice a cancel. */
+const PATIENCE_MS = 800;
+
+interface Settings {
+  storage: Storage;
+  name: string;
+  workers: number;
+  history: boolean;
+}
+
+interface CallOptions<Event> {
+  signal?: AbortSignal;
+  onEvent?: (event: Event) => void;
+  transfer?: Transferable[];
+}
+
+interface Pending {
+  resolve(value: unknown): void;
+  reject(reason: unknown): void;
+  signal?: AbortSignal;
+  onEvent?(event: unknown): void;
+}
+
+/** Sent by engine/wasm/src/page.rs, but for `died`, which comes from worker.ts. */
+type Notice =
+  | { reply: [id: number, value: unknown] }
+  | { failure: [id: number, failure: { message: string; cancelled: boolean }] }
+  | { event: [id: number, value: unknown] }
+  | { cancelling: number }
+  | { state: ArrayBuffer }
+  | { memory: MemoryOrder }
+  | { died: string };
+
+/** The call was lost with its coordinator. The session goes on with another. */
+export class Restarted extends Error {}
+
+export class Connection {
+  private readonly memory = new Memory();
+  private readonly pending = new Map<number, Pending>();
+  private worker: Worker | undefined;
+  private lastId = 0;
+  /** The session's settings and current database, for the next coordinator. */
+  private state: ArrayBuffer | null = null;
+  private deadline: number | undefined;
+  private closed = false;
+
+  private constructor(
+    private readonly engine: Engine,
+    private readonly settings: Settings,
+  ) {}
+
+  static async open(engine: Engine, settings: Settings): Promise<Connection> {
+    const connection = new Connection(engine, settings);
+    try {
+      await connection.call('open');
+    } catch (error) {
+      connection.stop(error);
+      throw error;
+    }
+    return connection;
+  }
+
+  async call<Reply, Event = never>(call: unknown, options: CallOptions<Event> = {}): Promise<Reply> {
+    const { signal, onEvent, transfer = [] } = options;
+    if (this.closed) throw new Error('This Skep session is closed');
+    signal?.throwIfAborted();
+    const id = ++this.lastId;
+    this.worker ??= this.start();
+    this.worker.postMessage({ call: [id, call] }, transfer);
+    const cancel = () => this.cancel(id);
+    signal?.addEventListener('abort', cancel);
+    try {
+      return await new Promise<Reply>((resolve, reject) => this.pending.set(id, { resolve, reject, signal, onEvent }));
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      this.pending.delete(id);
+    }
+  }
+
+  /** An idle session first drops its temporary tables. */
+  async close() {
+    const farewell = this.worker && this.pending.size === 0 ? this.call('close') : undefined;
+    this.closed = true;
+    try {
+      await farewell;
+    } finally {
+      this.stop(new Error('This Skep session was closed'));
+    }
+  }
+
+  private start(): Worker {
+    const worker = new Worker(this.engine.script, { name: 'skep-coordinator' });
+    worker.onmessage = (event: MessageEvent<Notice>) => this.receive(event.data);
+    worker.onerror = () => this.stop(new Error("Skep could not start a worker; the page must allow 'worker-src blob:'"));
+    worker.postMessage({ module: this.engine.module, role: 'coordinate', ...this.settings, state: this.state });
+    return worker;
+  }
+
+  private stop(reason: unknown) {
+    this.clearDeadline();
+    if (this.worker) this.worker.onmessage = null;
+    this.worker?.terminate();
+    this.worker = undefined;
+    for (const call of this.pending.values()) call.reject(reason);
+  }
+
+  private cancel(id: number) {
+    this.worker?.postMessage({ cancel: id });
+    this.deadline ??= setTimeout(() => this.stop(new Restarted('Query was cancelled, by restarting the engine')), PATIENCE_MS);
+  }
+
+  private clearDeadline() {
+    clearTimeout(this.deadline);
+    this.deadline = undefined;
+  }
+
+  private receive(notice: Notice) {
+    if ('reply' in notice) this.pending.get(notice.reply[0])?.resolve(notice.reply[1]);
+    else if ('event' in notice) this.pending.get(notice.event[0])?.onEvent?.(notice.event[1]);
+    else if ('failure' in notice) {
+      const [id, { message, cancelled }] = notice.failure;
+      const call = this.pending.get(id);
+      call?.reject(cancelled ? call.signal?.reason : new Error(message));
+    } else if ('cancelling' in notice) this.clearDeadline();
+    else if ('state' in notice) this.state = notice.state;
+    else if ('memory' in notice) {
+      const answer = this.memory.obey(notice.memory);
+      if (answer !== undefined) this.worker?.postMessage({ memory: answer }, answer instanceof ArrayBuffer ? [answer] : []);
+    } else this.stop(new Restarted(`Skep's engine failed and was restarted: ${notice.died}`));
+  }
+}

@@ -1,0 +1,30 @@
+// The start of every worker. The build puts wasm-bindgen's glue before it, and the rest is in engine/wasm.
+
+interface Greeting {
+  module: WebAssembly.Module;
+  role: 'coordinate' | 'work';
+}
+
+declare const wasm_bindgen: Record<Greeting['role'], (greeting: Greeting) => void> & {
+  initSync(options: { module: WebAssembly.Module }): void;
+};
+
+/** After a panic or a trap the instance cannot be trusted. Whoever started this worker starts another. */
+function die(event: Event, cause: unknown) {
+  event.preventDefault();
+  postMessage({ died: cause instanceof Error ? cause.message : String(cause) });
+  close();
+}
+
+addEventListener('error', (event) => die(event, event.error ?? event.message));
+addEventListener('unhandledrejection', (event) => die(event, event.reason));
+addEventListener(
+  'message',
+  ({ data: greeting }: MessageEvent<Greeting>) => {
+    wasm_bindgen.initSync({ module: greeting.module });
+    wasm_bindgen[greeting.role](greeting);
+  },
+  { once: true },
+);
+
+export {};
