@@ -55,12 +55,12 @@ fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "npm run --silent lint").run()?;
     cmd!(shell, "npm run --silent types").run()?;
-    cmd!(shell, "cargo clippy --workspace --exclude skep-wasm --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
     Ok(cmd!(shell, "cargo clippy --target {WASM_TARGET} -p skep-wasm -p skep-web-ui -- -D warnings").run()?)
 }
 
 fn rust(shell: &Shell) -> Result<()> {
-    Ok(cmd!(shell, "cargo test --workspace --exclude skep-wasm --no-fail-fast --quiet").run()?)
+    Ok(cmd!(shell, "cargo test --workspace --no-fail-fast --quiet").run()?)
 }
 
 fn scripts(shell: &Shell) -> Result<()> {

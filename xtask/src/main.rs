@@ -6,6 +6,7 @@ mod size;
 mod tools;
 
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
@@ -21,7 +22,12 @@ usage: cargo xtask COMMAND
   bench [FLAG..]                time Skep beside DuckDB-Wasm; see docs/performance.md
   tools                         install the tools, and print the PATH with which plain `trunk serve` works";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    // Returning the error would bury it under a backtrace wherever RUST_BACKTRACE is set.
+    run().inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace"));
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -58,7 +64,7 @@ fn build_site(shell: &Shell) -> Result<()> {
 
 fn build_debug_cli(shell: &Shell) -> Result<()> {
     // The same targets and features as `cargo test`, so that nothing is compiled twice.
-    Ok(cmd!(shell, "cargo build --workspace --exclude skep-wasm --bins --tests").run()?)
+    Ok(cmd!(shell, "cargo build --workspace --bins --tests").run()?)
 }
 
 fn dist(shell: &Shell) -> Result<()> {
