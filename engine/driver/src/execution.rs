@@ -61,9 +61,13 @@ impl<'a, 'o> Execution<'a, 'o> {
     pub async fn run(mut self, text: &str) -> Outcome {
         let started = self.session.host.clock.now_millis();
         self.outcome.statement = text.to_owned();
+        let watcher = self.session.watcher.clone();
+        watcher.iter().for_each(|watcher| watcher.started(text));
         let result = self.dispatch(started).await;
         let milliseconds = self.session.host.clock.now_millis() - started;
-        Outcome { error: result.err(), milliseconds, ..self.outcome }
+        let outcome = Outcome { error: result.err(), milliseconds, ..self.outcome };
+        watcher.iter().for_each(|watcher| watcher.finished(&outcome, self.session.metastore()));
+        outcome
     }
 
     async fn dispatch(&mut self, started: f64) -> Result<()> {

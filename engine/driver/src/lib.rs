@@ -23,7 +23,7 @@ mod write;
 
 pub use client::Client;
 pub use host::{Cancel, Clock, Host};
-pub use outcome::{Event, Observer, Outcome, Output, notice_line};
+pub use outcome::{Event, Observer, Outcome, Output, Watcher, notice_line};
 pub use query::{Planned, Progress};
 pub use receipt::{Action, EntryChange, EntryKind, FileChange, Receipt};
 pub use session::Session;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use skep_error::{Error, Language, Text};
+use skep_metastore::Metastore;
 use skep_scheduler::Profile;
 use skep_types::{Batch, Field, HiveType, print};
 
@@ -22,6 +23,13 @@ pub enum Event<'a> {
 }
 
 pub type Observer<'a> = dyn FnMut(Event<'_>) + 'a;
+
+/// Follows every statement of a session, whoever runs it. The statements of a SOURCE come between its start and its end.
+pub trait Watcher {
+    fn started(&self, statement: &str);
+    fn heard(&self, event: Event<'_>);
+    fn finished(&self, outcome: &Outcome, metastore: &Metastore);
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {

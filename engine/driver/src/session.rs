@@ -10,7 +10,7 @@ use skep_settings::keys;
 use crate::client::HIVE_HOME;
 use crate::execution::Execution;
 use crate::warehouse::{Ending, Kind, Warehouse, always_overtaken};
-use crate::{Client, Host, Observer, Outcome, Receipt};
+use crate::{Client, Host, Observer, Outcome, Receipt, Watcher};
 
 /// How often a statement is run before it gives way to another tab or process for good.
 pub(crate) const MAX_ATTEMPTS: usize = 50;
@@ -19,13 +19,14 @@ pub struct Session {
     pub(crate) host: Host,
     pub(crate) warehouse: Warehouse,
     pub client: Client,
+    pub watcher: Option<Rc<dyn Watcher>>,
 }
 
 impl Session {
     /// Opens the warehouse in the host's store, or starts one there.
     pub async fn open(host: Host, client: Client) -> Result<Self> {
         let warehouse = Warehouse::new(&host, actor(&host, &client));
-        let mut session = Self { host, warehouse, client };
+        let mut session = Self { host, warehouse, client, watcher: None };
         session.transact(Kind::Final, async |session| session.furnish().await).await?;
         // Old data is worth reading even where nothing can be deleted.
         session.warehouse.sweep().await.ok();
@@ -91,7 +92,12 @@ impl Session {
 
     /// Runs one statement or command, given without its `;`. If it fails, it has changed nothing.
     pub async fn execute(&mut self, statement: &str, observer: &mut Observer<'_>) -> Outcome {
-        Execution::new(self, observer, 0).run(statement).await
+        let watcher = self.watcher.clone();
+        let mut observer = |event: crate::Event<'_>| {
+            watcher.iter().for_each(|watcher| watcher.heard(event));
+            observer(event);
+        };
+        Execution::new(self, &mut observer, 0).run(statement).await
     }
 
     /// Runs a script's statements, up to and including the first that fails.
@@ -128,15 +134,15 @@ impl Session {
         created
     }
 
-    /// Whether the commit of the [`Receipt`] with this id is still in the history.
-    pub fn can_undo(&self, receipt: u64) -> bool {
-        self.warehouse.history.steps().any(|step| step.id == receipt)
+    /// The ids of the commits that can still be undone, as their [`Receipt`]s have them. Oldest first.
+    pub fn undoable(&self) -> impl Iterator<Item = u64> {
+        self.warehouse.history.steps().map(|step| step.id)
     }
 
     /// Takes back the commit of the [`Receipt`] with this id, and all later ones. Returns what that changed.
     pub async fn undo(&mut self, receipt: u64) -> Result<Option<Rc<Receipt>>> {
         let restore = async |session: &mut Self| {
-            if !session.can_undo(receipt) {
+            if !session.undoable().any(|id| id == receipt) {
                 return Err(Error::system("This change can no longer be undone").with_hint(text!(
                     "Undo keeps only this tab's latest changes, and ends when another tab makes one.",
                     "撤销只保留本标签页最近的改动；其他标签页一旦改动，就无法再撤销。"

@@ -6,6 +6,6 @@ mod span;
 mod text;
 
 pub use error::{Class, Error, Result};
-pub use nearest::{did_you_mean, nearest};
+pub use nearest::{did_you_mean, nearest, suggested_name};
 pub use span::{Position, Span};
 pub use text::{Language, Text};

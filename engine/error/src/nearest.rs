@@ -19,3 +19,9 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<Text> {
     nearest(name, candidates).map(|meant| text!("Did you mean {meant}?", "是不是 {meant}？"))
 }
+
+/// The name in a hint that [`did_you_mean`] made, for an editor to offer as a fix.
+pub fn suggested_name(hint: &Text) -> Option<&str> {
+    let (name, _) = hint.en.strip_prefix("Did you mean ")?.split_once('?')?;
+    (!name.contains(' ')).then_some(name)
+}

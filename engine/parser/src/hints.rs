@@ -4,10 +4,9 @@ use skep_error::{Span, Text, nearest, text};
 
 use crate::{KEYWORDS, is_reserved};
 
-/// For a character that is no part of HiveQL.
-pub(crate) fn for_stray(character: &str) -> Option<Text> {
-    let first = character.chars().next()?;
-    let ascii = match first {
+/// The ASCII punctuation that was meant by a full-width or typographic character.
+pub fn ascii_for(character: char) -> Option<char> {
+    match character {
         '‘' | '’' => Some('\''),
         '“' | '”' => Some('"'),
         '。' => Some('.'),
@@ -17,10 +16,15 @@ pub(crate) fn for_stray(character: &str) -> Option<Text> {
         '《' => Some('<'),
         '》' => Some('>'),
         '–' | '—' | '−' => Some('-'),
-        '！'..='～' => char::from_u32(u32::from(first) - u32::from('！') + u32::from('!')),
+        '！'..='～' => char::from_u32(u32::from(character) - u32::from('！') + u32::from('!')),
         _ => None,
-    };
-    Some(match (first, ascii) {
+    }
+}
+
+/// For a character that is no part of HiveQL.
+pub(crate) fn for_stray(character: &str) -> Option<Text> {
+    let first = character.chars().next()?;
+    Some(match (first, ascii_for(first)) {
         ('‘' | '’' | '“' | '”', Some(ascii)) => text!(
             "{first} is a curly quote, as word processors and Chinese input methods make them. Type {ascii} instead.",
             "{first} 是中文引号（常见于从文档或网页复制的语句），请改成英文引号 {ascii}。"

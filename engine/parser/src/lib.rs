@@ -14,5 +14,6 @@ mod unescape;
 
 pub use command::Command;
 pub use grammar::{MAX_DEPTH, parse, parse_expr, parse_query, parse_type};
+pub use hints::ascii_for;
 pub use keywords::{KEYWORDS, is_reserved};
 pub use script::{ScriptStatement, split_script, strip_comments};

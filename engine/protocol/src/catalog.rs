@@ -10,6 +10,17 @@ pub struct TableName {
     pub name: String,
 }
 
+impl TableName {
+    /// As a statement must write it.
+    pub fn quoted(&self) -> String {
+        format!("{}.{}", quote_name(&self.database), quote_name(&self.name))
+    }
+}
+
+pub fn quote_name(name: &str) -> String {
+    format!("`{}`", name.replace('`', "``"))
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Catalog {
     pub current_database: String,
@@ -46,10 +57,19 @@ pub struct TableDetail {
     pub format: String,
     pub files: u32,
     pub bytes: u64,
-    pub partitions: u32,
+    pub buckets: Option<Buckets>,
+    /// Directories that look like partitions, which MSCK REPAIR would add.
+    pub unregistered: u32,
     pub properties: Vec<(String, String)>,
     /// What SHOW CREATE TABLE prints.
     pub ddl: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Buckets {
+    pub columns: Vec<String>,
+    /// The size of each bucket, over all partitions.
+    pub bytes: Vec<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::TableName;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Disk {
     Hdfs,
@@ -20,6 +22,15 @@ impl Location {
         Self { disk, path: path.into() }
     }
 
+    pub fn home() -> Self {
+        Self::new(Disk::Local, "/root")
+    }
+
+    /// Where Hive keeps its tables unless told otherwise.
+    pub fn warehouse() -> Self {
+        Self::new(Disk::Hdfs, "/user/hive/warehouse")
+    }
+
     pub fn child(&self, name: &str) -> Self {
         Self::new(self.disk, format!("{}/{name}", self.path.trim_end_matches('/')))
     }
@@ -34,8 +45,25 @@ impl Location {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileEdit {
+    Write {
+        file: Location,
+        text: String,
+    },
+    /// An empty file, where there is nothing yet.
+    Create(Location),
+    MakeDirectory(Location),
+    Rename {
+        from: Location,
+        name: String,
+    },
+    Delete(Location),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
+    pub directory: Location,
     /// In name order, up to the limit that was asked for.
     pub entries: Vec<Entry>,
     pub total: u32,
@@ -47,6 +75,8 @@ pub struct Entry {
     pub is_directory: bool,
     /// For a directory, of all the files under it.
     pub bytes: u64,
+    /// The table of which this looks like a partition, though the metastore has no such partition.
+    pub unregistered_in: Option<TableName>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,4 +85,18 @@ pub struct Preview {
     /// The file's first bytes.
     pub head: Vec<u8>,
     pub block_sizes: Vec<u64>,
+    /// What each mapper would read of it, as things are set now.
+    pub split_sizes: Vec<u64>,
+}
+
+/// What a statement read of one table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TableRead {
+    pub table: TableName,
+    /// Its HDFS directory.
+    pub directory: String,
+    /// The HDFS paths of the partitions and files that were not pruned, sorted.
+    pub files: Vec<String>,
+    pub partitions_read: u32,
+    pub partitions: u32,
 }

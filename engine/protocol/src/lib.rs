@@ -4,6 +4,8 @@
 //! as the bytes that [`encode`] makes. Cancelling belongs to the channel, since it must overtake the request that it stops.
 
 mod catalog;
+mod changes;
+mod completion;
 mod failure;
 mod files;
 mod message;
@@ -11,6 +13,8 @@ mod plan;
 mod rows;
 
 pub use catalog::*;
+pub use changes::*;
+pub use completion::*;
 pub use failure::*;
 pub use files::*;
 pub use message::*;

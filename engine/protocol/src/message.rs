@@ -8,33 +8,108 @@ use crate::*;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Runs statements up to the first that fails. Each is reported by events, its failure included.
-    Run { script: String },
+    Run {
+        script: String,
+        scope: Scope,
+    },
+
+    /// Answered by [`Reply::Keywords`].
+    Keywords,
+    /// Answered by [`Reply::Problems`]. Runs nothing.
+    Check {
+        script: String,
+    },
+    /// Answered by [`Reply::Completions`].
+    Complete {
+        script: String,
+        cursor: u32,
+        language: Language,
+    },
+
     /// Answered by [`Reply::Rows`].
-    Rows { result: ResultId, window: Window },
-    /// Frees results that the page no longer shows.
-    Release { results: Vec<ResultId> },
-    /// Answered by [`Reply::Listing`].
-    List { directory: Location, limit: u32 },
-    /// Answered by [`Reply::Preview`].
-    Preview { file: Location },
-    /// Creates or replaces a file, and makes its parents.
-    WriteFile { file: Location, bytes: Vec<u8> },
+    Rows {
+        result: ResultId,
+        arrangement: Arrangement,
+        window: Window,
+    },
+    /// Answered by [`Reply::Bytes`].
+    Export {
+        result: ResultId,
+        arrangement: Arrangement,
+        format: ExportFormat,
+    },
+
+    /// Answered by [`Reply::Listings`]: of each directory that exists, at most so many entries.
+    List {
+        directories: Vec<(Location, u32)>,
+    },
+    /// Answered by [`Reply::Preview`], with at most `limit` bytes.
+    Preview {
+        file: Location,
+        limit: u32,
+    },
+    /// Changes files, and commits.
+    Edit(FileEdit),
+
+    /// Answered by [`Reply::Undoable`].
+    Undoable,
+    /// Takes back a commit, and all later ones.
+    Undo {
+        commit: u64,
+    },
+
+    /// Answered by [`Reply::Bytes`]: a zip of the warehouse, the local disk, and the page's own `scripts`.
+    ExportWorkspace {
+        scripts: String,
+    },
+    /// Replaces everything. Answered by [`Reply::Bytes`], with the scripts that were exported.
+    ImportWorkspace {
+        zip: Vec<u8>,
+    },
+    ResetWorkspace,
+
     /// Answered by [`Reply::Catalog`].
     Catalog,
     /// Answered by [`Reply::Table`].
-    Table { table: TableName },
+    Table {
+        table: TableName,
+    },
+    /// Answered by [`Reply::Sample`].
+    Sample {
+        table: TableName,
+    },
     /// Answered by [`Reply::Partitions`], with those whose names contain `filter`.
-    Partitions { table: TableName, filter: String, start: u32, count: u32 },
+    Partitions {
+        table: TableName,
+        filter: String,
+        start: u32,
+        count: u32,
+    },
+}
+
+/// Which part of a script to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scope {
+    All,
+    Selection(TextRange),
+    StatementAt(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Done,
+    Keywords(Vec<String>),
+    Problems(Vec<Failure>),
+    Completions(Completions),
     Rows(Rows),
-    Listing(Listing),
+    Bytes(Vec<u8>),
+    Listings(Vec<Listing>),
     Preview(Preview),
+    /// Commits, oldest first.
+    Undoable(Vec<u64>),
     Catalog(Catalog),
     Table(Box<TableDetail>),
+    Sample(ResultSummary),
     Partitions(PartitionPage),
 }
 
@@ -46,7 +121,8 @@ pub type Answer = Result<Reply, Failure>;
 pub enum Event {
     Started {
         statement: String,
-        range: TextRange,
+        /// Its place in the script, unless it came from a file or the terminal.
+        range: Option<TextRange>,
     },
     /// A line of what `hive` prints on standard error.
     Log(String),
@@ -63,6 +139,10 @@ pub struct Outcome {
     pub result: Option<ResultSummary>,
     /// The plan that ran, with its counters, or the one that EXPLAIN described.
     pub plan: Option<PlanView>,
+    pub reads: Vec<TableRead>,
+    pub changes: Option<Changes>,
+    /// What Skep has to say that Hive would not.
+    pub notices: Vec<Text>,
     pub failure: Option<Failure>,
 }
 

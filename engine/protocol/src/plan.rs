@@ -3,15 +3,29 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use skep_error::Text;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlanView {
     /// Each comes after those that it depends on.
     pub stages: Vec<StageView>,
     pub explain: String,
+    /// From the syntax tree, through each rewrite, to the last logical plan.
+    pub steps: Vec<PlanStep>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlanStep {
+    pub title: Text,
+    /// One or two sentences on what the step does.
+    pub purpose: Text,
+    /// The plan after it, as an indented tree.
+    pub tree: String,
+    /// It changes the tree of the step before.
+    pub rewrite: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StageView {
     /// Such as `Stage-1`.
     pub name: String,
@@ -20,17 +34,31 @@ pub struct StageView {
     pub depends_on: Vec<String>,
     /// Each comes after its inputs.
     pub operators: Vec<OperatorView>,
+    /// Empty until it has run.
+    pub tasks: Vec<TaskView>,
+    /// How many rows each of Hive's reducers received.
+    pub reducer_rows: Vec<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaskView {
+    pub phase: Phase,
+    pub worker: u32,
+    /// Milliseconds after the plan's first task began.
+    pub started: f64,
+    pub finished: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
+    #[default]
     Map,
     Reduce,
     /// Outside any job: fetching rows or moving files.
     Client,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct OperatorView {
     /// Unique in the plan.
     pub id: u32,

@@ -11,6 +11,8 @@ pub struct ResultId(pub u32);
 pub struct ResultSummary {
     pub id: ResultId,
     pub columns: Vec<ColumnView>,
+    /// Of each column's first values, in the cells of a fixed-width font.
+    pub widths: Vec<u32>,
     pub rows: u32,
     /// The rows are lines that a command printed, laid out for a fixed-width font.
     pub preformatted: bool,
@@ -24,6 +26,38 @@ pub struct ColumnView {
     pub comment: Option<String>,
 }
 
+impl ColumnView {
+    pub fn is_numeric(&self) -> bool {
+        let name = self.hive_type.split('(').next().unwrap_or_default();
+        matches!(name, "tinyint" | "smallint" | "int" | "bigint" | "float" | "double" | "decimal")
+    }
+
+    pub fn is_nested(&self) -> bool {
+        self.hive_type.contains('<')
+    }
+}
+
+/// Which rows of a result to show, and in what order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Arrangement {
+    /// Keeps the rows in which some cell contains this, whatever the case.
+    pub filter: String,
+    pub sort: Option<Sort>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sort {
+    pub column: u32,
+    pub descending: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ExportFormat {
+    Csv,
+    Tsv,
+    Json,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Window {
     pub rows: Range<u32>,
@@ -33,6 +67,7 @@ pub struct Window {
 /// The part of a result inside a [`Window`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rows {
+    /// How many rows pass the filter.
     pub total: u32,
     /// Row by row, as Hive prints them. `None` is NULL.
     pub cells: Vec<Vec<Option<String>>>,

@@ -15,4 +15,5 @@ mod workers;
 pub use files::{OutputFile, SinkFiles};
 pub use profile::{JobProfile, OperatorProfile, Profile, TaskProfile};
 pub use run::{Environment, Event, Finished, run};
+pub use splits::parts as file_splits;
 pub use workers::Workers;

@@ -46,7 +46,7 @@ pub fn splits(scan: &Scan, max_bytes: u64) -> Vec<Split> {
 }
 
 /// The last two parts of a block are made equal, so that neither is tiny.
-fn parts(length: u64, max_bytes: u64) -> Vec<Range<u64>> {
+pub fn parts(length: u64, max_bytes: u64) -> Vec<Range<u64>> {
     let mut parts = Vec::new();
     let mut start = 0;
     while start < length {

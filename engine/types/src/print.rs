@@ -125,7 +125,7 @@ impl Json {
 }
 
 /// Appends what `write` makes of each position, with commas between and brackets around.
-fn write_joined(
+pub fn write_joined(
     [open, close]: [u8; 2],
     positions: std::ops::Range<usize>,
     out: &mut Vec<u8>,

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use skep_error::{Error, Result, Text, text};
-use skep_hdfs::Uri;
-use skep_metastore::{Partition, Table, unescape_path_name};
+use skep_hdfs::FileSystems;
+use skep_metastore::{Metastore, Partition, Table, unescape_path_name};
 use skep_parser::ast::{self, TableName};
 use skep_settings::keys;
 
@@ -40,7 +40,10 @@ pub fn check(
     let is_wanted =
         |partition: &Partition| specs.is_empty() || specs.iter().any(|spec| spec.matches(&table, partition));
 
-    let mut unknown = unknown_partitions(cx, &table, &root)?;
+    let stray = |hint: Text| {
+        if cx.settings.is(keys::MSCK_PATH_VALIDATION, "throw") { Err(failure("").with_hint(hint)) } else { Ok(()) }
+    };
+    let mut unknown = unknown_partitions(cx.metastore, cx.files, &table, &stray)?;
     unknown.retain(is_wanted);
     let mut missing: Vec<_> =
         cx.metastore.partitions(&table).filter(|partition| is_wanted(partition)).cloned().collect();
@@ -64,16 +67,18 @@ pub fn check(
     Ok(Listing::new(&[], lines))
 }
 
-/// The partitions that directories under `root` stand for and the metastore lacks.
-fn unknown_partitions(cx: &Context, table: &Table, root: &Uri) -> Result<Vec<Partition>> {
-    let stray = |hint: Text| {
-        if cx.settings.is(keys::MSCK_PATH_VALIDATION, "throw") { Err(failure("").with_hint(hint)) } else { Ok(()) }
-    };
-    let mut level = vec![(root.clone(), Vec::new())];
+/// The partitions that directories of `table` stand for and the metastore lacks. `stray` hears of anything else there.
+pub fn unknown_partitions(
+    metastore: &Metastore,
+    files: &FileSystems,
+    table: &Table,
+    stray: &dyn Fn(Text) -> Result<()>,
+) -> Result<Vec<Partition>> {
+    let mut level = vec![(uri(&table.location)?, Vec::new())];
     for column in &table.partition_columns {
         let mut below = Vec::new();
         for (directory, values) in &level {
-            let mut children = cx.files.list(directory).map_err(in_metastore)?;
+            let mut children = files.list(directory).map_err(in_metastore)?;
             children.retain(|child| !child.uri.is_hidden());
             if children.is_empty() && !values.is_empty() {
                 stray(text!(
@@ -104,12 +109,12 @@ fn unknown_partitions(cx: &Context, table: &Table, root: &Uri) -> Result<Vec<Par
         }
         level = below;
     }
-    let known: BTreeSet<&str> = cx.metastore.partitions(table).map(|partition| partition.location.as_str()).collect();
+    let known: BTreeSet<&str> = metastore.partitions(table).map(|partition| partition.location.as_str()).collect();
     let found =
-        level.into_iter().filter(|(_, values)| !values.is_empty() && cx.metastore.partition(table, values).is_none());
+        level.into_iter().filter(|(_, values)| !values.is_empty() && metastore.partition(table, values).is_none());
     let found = found.map(|(directory, values)| Partition {
         location: stored(&directory),
-        ..Partition::new(table, values, cx.now())
+        ..Partition::new(table, values, files.actor().now_millis / 1000)
     });
     Ok(found.filter(|partition| !known.contains(partition.location.as_str())).collect())
 }

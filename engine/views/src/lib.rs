@@ -1,0 +1,82 @@
+//! The engine as the page sees it: answers each [`Request`] from a [`Session`], in the protocol's plain types.
+
+mod catalog;
+mod changes;
+mod editor;
+mod files;
+mod plans;
+mod results;
+mod run;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use skep_driver::Session;
+use skep_error::Result;
+use skep_protocol::{Answer, Event, Reply, Request};
+
+use crate::results::Results;
+use crate::run::Reporter;
+
+#[derive(Default)]
+pub struct Views {
+    results: Rc<RefCell<Results>>,
+}
+
+impl Views {
+    /// Answers a request that needs no session, so that rows still scroll while a statement runs.
+    pub fn answer_alone(&self, request: &Request) -> Option<Answer> {
+        let mut results = self.results.borrow_mut();
+        let reply = match request {
+            Request::Keywords => Ok(Reply::Keywords(editor::keywords().map(str::to_owned).collect())),
+            Request::Rows { result, arrangement, window } => {
+                results.arranged(*result, arrangement).map(|rows| Reply::Rows(rows.window(window)))
+            }
+            Request::Export { result, arrangement, format } => {
+                results.arranged(*result, arrangement).map(|rows| Reply::Bytes(rows.export(*format)))
+            }
+            _ => return None,
+        };
+        Some(reply.map_err(Into::into))
+    }
+
+    pub async fn answer(&self, session: &mut Session, request: Request, emit: Rc<dyn Fn(Event)>) -> Answer {
+        if let Some(answer) = self.answer_alone(&request) {
+            return answer;
+        }
+        session.refresh().await?;
+        let reporter = Rc::new(Reporter::new(self.results.clone(), emit));
+        Ok(self.answer_in(session, request, &reporter).await?)
+    }
+
+    async fn answer_in(&self, session: &mut Session, request: Request, reporter: &Rc<Reporter>) -> Result<Reply> {
+        Ok(match request {
+            Request::Run { script, scope } => {
+                run::run(session, &script, scope, reporter).await;
+                Reply::Done
+            }
+            Request::Check { script } => Reply::Problems(editor::check(&script)),
+            Request::Complete { script, cursor, language } => {
+                Reply::Completions(editor::complete(session, &script, cursor, language))
+            }
+            Request::List { directories } => Reply::Listings(files::list(session, directories)),
+            Request::Preview { file, limit } => Reply::Preview(files::preview(session, &file, limit).await?),
+            Request::Edit(edit) => files::edit(session, &edit).await.map(|()| Reply::Done)?,
+            Request::Undoable => Reply::Undoable(session.undoable().collect()),
+            Request::Undo { commit } => session.undo(commit).await.map(|_| Reply::Done)?,
+            Request::ExportWorkspace { scripts } => Reply::Bytes(files::export_workspace(session, &scripts).await?),
+            Request::ImportWorkspace { zip } => Reply::Bytes(files::import_workspace(session, &zip).await?),
+            Request::ResetWorkspace => session.reset_workspace().await.map(|()| Reply::Done)?,
+            Request::Catalog => Reply::Catalog(catalog::catalog(session)),
+            Request::Table { table } => Reply::Table(Box::new(catalog::detail(session, &table)?)),
+            Request::Sample { table } => {
+                let output = catalog::sample(session, &table).await?;
+                Reply::Sample(self.results.borrow_mut().keep(&output))
+            }
+            Request::Partitions { table, filter, start, count } => {
+                Reply::Partitions(catalog::partitions(session, &table, &filter, start, count)?)
+            }
+            Request::Keywords | Request::Rows { .. } | Request::Export { .. } => unreachable!("answered alone"),
+        })
+    }
+}

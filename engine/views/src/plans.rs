@@ -1,0 +1,173 @@
+//! A plan with what happened when it ran, and the tables that it read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use skep_driver::Planned;
+use skep_error::{Text, text};
+use skep_hdfs::Uri;
+use skep_metastore::Metastore;
+use skep_plan::explain::{self, Shown, Stage};
+use skep_plan::jobs::Source;
+use skep_protocol::{Counters, OperatorView, Phase, PlanStep, PlanView, StageView, TableRead, TaskView};
+use skep_scheduler::{JobProfile, Profile};
+
+use crate::catalog;
+
+/// The page draws no more of one value, or of one step's tree.
+const LONGEST_DETAIL: usize = 400;
+const LONGEST_TREE: usize = 50_000;
+
+pub fn view(planned: &Planned, profile: Option<&Profile>) -> PlanView {
+    let jobs = profile.map_or(&[][..], |profile| &profile.jobs);
+    let origin = jobs.iter().flat_map(|job| &job.tasks).map(|task| task.started).fold(f64::MAX, f64::min);
+    // Stages are in the order of the jobs. The last stage is a job only if it is a fetch that does all the work.
+    let stages = planned
+        .explanation
+        .stages
+        .iter()
+        .enumerate()
+        .map(|(index, stage)| stage_view(stage, jobs.get(index), profile, origin));
+    let trees = planned.trace.iter().enumerate().map(|(index, (rule, tree))| {
+        let (title, purpose) = explain_rule(rule);
+        PlanStep { title, purpose, tree: shortened(tree, LONGEST_TREE), rewrite: index > 0 }
+    });
+    let explain = planned.explanation.lines.join("\n");
+    let cut = PlanStep {
+        title: text!("Cut into jobs", "切分为作业"),
+        purpose: text!(
+            "Each grouping, sort or common join needs a shuffle, and each shuffle is one MapReduce job.",
+            "每次分组、排序或普通连接都需要一次 Shuffle，每次 Shuffle 对应一个 MapReduce 作业。"
+        ),
+        tree: shortened(&explain, LONGEST_TREE),
+        rewrite: false,
+    };
+    PlanView { stages: stages.collect(), explain, steps: trees.chain([cut]).collect() }
+}
+
+fn shortened(text: &str, longest: usize) -> String {
+    if text.len() <= longest { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(longest)]) }
+}
+
+fn stage_view(stage: &Stage, job: Option<&JobProfile>, profile: Option<&Profile>, origin: f64) -> StageView {
+    let operators: Vec<_> = stage.operators.iter().map(|shown| operator_view(shown, profile)).collect();
+    let first_phase = operators.first().map_or(Phase::Map, |first| first.phase);
+    let tasks = job.iter().flat_map(|job| &job.tasks).map(|task| TaskView {
+        phase: if task.is_reduce { Phase::Reduce } else { first_phase },
+        worker: task.worker as u32,
+        started: task.started - origin,
+        finished: task.finished - origin,
+    });
+    StageView {
+        name: stage.name.clone(),
+        kind: stage.kind.to_owned(),
+        depends_on: stage.depends_on.clone(),
+        operators,
+        tasks: tasks.collect(),
+        reducer_rows: job.map(|job| job.reducer_rows.clone()).unwrap_or_default(),
+    }
+}
+
+fn operator_view(shown: &Shown, profile: Option<&Profile>) -> OperatorView {
+    let mut details: Vec<_> =
+        shown.details.iter().map(|(key, value)| ((*key).to_owned(), shortened(value, LONGEST_DETAIL))).collect();
+    if let Some(keys) = details.iter().position(|(key, _)| key == "keys") {
+        details[..=keys].rotate_right(1);
+    }
+    let is_sink = shown.name.contains("Output") || shown.name.contains("Sink");
+    let counters = profile.and_then(|profile| profile.operators.get(shown.id)).map(|counted| Counters {
+        rows: if is_sink { counted.rows_in } else { counted.rows_out },
+        bytes: (counted.bytes > 0).then_some(counted.bytes),
+    });
+    OperatorView {
+        id: shown.id as u32,
+        name: shown.name.to_owned(),
+        phase: match shown.phase {
+            explain::Phase::Map => Phase::Map,
+            explain::Phase::Reduce => Phase::Reduce,
+            explain::Phase::Client => Phase::Client,
+        },
+        inputs: shown.inputs.iter().map(|input| *input as u32).collect(),
+        details,
+        lines: shown.lines.start as u32..shown.lines.end as u32,
+        counters,
+    }
+}
+
+/// A title and a purpose. A rule that is not listed goes by its own name.
+fn explain_rule(rule: &str) -> (Text, Text) {
+    match rule {
+        "compile" => (
+            text!("Logical plan", "逻辑计划"),
+            text!(
+                "Names and types are checked against the metastore. Rows flow from the innermost line outwards.",
+                "对照元数据库检查名称和类型。数据从缩进最深的一行向外流动。"
+            ),
+        ),
+        "simplify-expressions" | "fold-constants" => (
+            text!("Simplify expressions", "化简表达式"),
+            text!("What is the same for every row is worked out once, now.", "对每一行都相同的部分，现在就算好一次。"),
+        ),
+        "push-down-predicates" => (
+            text!("Push down predicates", "谓词下推"),
+            text!(
+                "Filters move towards the tables, so that fewer rows are joined and shuffled.",
+                "把过滤条件移近表扫描，减少参与连接和 Shuffle 的行数。"
+            ),
+        ),
+        "prune-partitions" => (
+            text!("Prune partitions", "分区裁剪"),
+            text!(
+                "Conditions on partition columns choose directories. The others are never opened.",
+                "用分区列上的条件挑选目录，其余目录不会被读取。"
+            ),
+        ),
+        "order-joins" => (
+            text!("Order joins", "调整连接顺序"),
+            text!(
+                "Joins are reordered by the sizes of their inputs, to keep what lies between them small.",
+                "按输入的大小调整连接顺序，使中间结果尽量小。"
+            ),
+        ),
+        "merge-sorted-limits" => (
+            text!("Merge LIMIT into the sort", "把 LIMIT 并入排序"),
+            text!(
+                "Each task keeps only its first rows, instead of sorting them all.",
+                "每个任务只保留最靠前的若干行，不必全部排序。"
+            ),
+        ),
+        "prune-columns" => (
+            text!("Prune columns", "列裁剪"),
+            text!("Columns that nothing uses are never parsed or carried along.", "用不到的列不解析，也不向后传递。"),
+        ),
+        "merge-projections" => (
+            text!("Merge projections", "合并投影"),
+            text!("Neighbouring select lists become one.", "把相邻的投影合并为一个。"),
+        ),
+        _ => (text!("{rule}", "{rule}"), text!("An optimizer rule rewrote the plan.", "一条优化规则改写了计划。")),
+    }
+}
+
+pub fn reads(planned: &Planned, metastore: &Metastore) -> Vec<TableRead> {
+    // A table may be scanned several times.
+    let mut scanned: BTreeMap<_, (BTreeSet<&str>, BTreeSet<String>)> = BTreeMap::new();
+    for input in planned.plan.jobs.iter().flat_map(|job| &job.inputs) {
+        let Source::Table(scan) = &input.source else { continue };
+        let (partitions, paths) = scanned.entry((&scan.database, &scan.table)).or_default();
+        for partition in scan.partitions.iter().flatten() {
+            partitions.insert(&partition.name);
+            let places = std::iter::once(&partition.location).chain(partition.files.iter().map(|file| &file.uri));
+            paths.extend(places.filter_map(|place| Some(place.parse::<Uri>().ok()?.location())));
+        }
+    }
+    let reads = scanned.into_iter().filter_map(|((database, name), (partitions, paths))| {
+        let table = metastore.table(database, name)?;
+        Some(TableRead {
+            table: catalog::name(table),
+            directory: table.location.clone(),
+            files: paths.into_iter().collect(),
+            partitions_read: partitions.len() as u32,
+            partitions: metastore.partitions(table).count() as u32,
+        })
+    });
+    reads.collect()
+}
