@@ -1,0 +1,162 @@
+//! What the user can ask of the engine. Each command reports back through actions.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::Uint8Array;
+use skep_protocol::{Answer, Event, Failure, FileEdit, Location, Reply, Request, Scope, TextRange};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{AbortController, FileList};
+use yew::{AttrValue, Callback};
+
+use crate::bridge;
+use crate::env::{Env, Shared};
+use crate::state::{Action, Notice, Source, Subject, Work, WorkKind};
+
+impl Env {
+    pub fn notify(&self, words: AttrValue) {
+        self.dispatch(Action::Notify(Some(Shared::new(Notice::Done(words)))));
+    }
+
+    pub fn complain(&self, failure: Failure) {
+        if !failure.cancelled {
+            self.dispatch(Action::Notify(Some(Shared::new(Notice::Failed(failure)))));
+        }
+    }
+
+    pub fn copy(&self, text: &str) {
+        match bridge::copy_text(text) {
+            true => self.notify(t!(self, "Copied", "已复制")),
+            false => self.complain(Failure::new(&t!(self, "The browser refused to copy", "浏览器不允许复制"))),
+        }
+    }
+
+    /// Sends a request, and hands on its reply or shows its failure.
+    pub fn ask_then(&self, request: Request, then: Callback<Reply>) {
+        let env = self.clone();
+        spawn_local(async move {
+            match env.engine.ask(&request).await {
+                Ok(reply) => then.emit(reply),
+                Err(failure) => env.complain(failure),
+            }
+        });
+    }
+
+    /// Sends a request that runs statements, with progress and cancel.
+    pub async fn perform(&self, request: Request, source: Option<Source>, listener: Callback<Event>) -> Answer {
+        let cancel = new_controller();
+        self.dispatch(Action::BeginScript { source, cancel: Some(cancel.clone()) });
+        let answer = self.engine.follow(&request, &cancel.signal(), Box::new(move |event| listener.emit(event))).await;
+        self.dispatch(Action::EndWork);
+        answer
+    }
+
+    /// Runs a script of the editor, and adds the part that ran to the history.
+    pub fn run(&self, source: Source, scope: Scope) {
+        if self.busy {
+            return;
+        }
+        let env = self.clone();
+        spawn_local(async move {
+            let ran = Rc::new(Cell::new(None::<TextRange>));
+            let listener = env.actions.reform(with!([ran] move |event| {
+                if let Event::Started { range: Some(range), .. } = event {
+                    ran.set(Some(TextRange { from: ran.get().unwrap_or(range).from, to: range.to }));
+                }
+                Action::Heard(event)
+            }));
+            let request = Request::Run { script: source.text.to_string(), scope };
+            match (env.perform(request, Some(source.clone()), listener).await, ran.get()) {
+                (Err(failure), _) => env.complain(failure),
+                (_, None) => env.notify(t!(env, "There is no statement to run", "没有可运行的语句")),
+                (_, Some(ran)) => {
+                    let text = ran.span(&source.text).text(&source.text).trim().trim_end_matches(';');
+                    env.dispatch(Action::Record { text: format!("{text};"), at: js_sys::Date::now() });
+                }
+            }
+        });
+    }
+
+    /// Runs statements that a button stands for. They appear in the Log like any others.
+    pub fn run_for_user(&self, script: String) {
+        let env = self.clone();
+        spawn_local(async move {
+            let listener = Callback::from(with!([env] move |event: Event| {
+                if let Event::Finished(outcome) = &event && let Some(failure) = &outcome.failure {
+                    env.complain(failure.clone());
+                }
+                env.dispatch(Action::Heard(event));
+            }));
+            if let Err(failure) = env.perform(Request::Run { script, scope: Scope::All }, None, listener).await {
+                env.complain(failure);
+            }
+        });
+    }
+
+    /// Changes files. If that works, closes the dialog that asked for it and dispatches `then`.
+    pub fn edit(&self, edit: FileEdit, then: Option<Action>) {
+        let actions = self.actions.clone();
+        let done = move |_| {
+            let always = [Action::WarehouseChanged, Action::ShowDialog(None)];
+            always.into_iter().chain(then.clone()).for_each(|action| actions.emit(action));
+        };
+        self.ask_then(Request::Edit(edit), done.into());
+    }
+
+    /// Uploads files one after another, and then shows the last.
+    pub fn upload(&self, files: Option<FileList>, directory: Location) {
+        let files: Vec<_> = files.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
+        if self.busy && !files.is_empty() {
+            let wait = t!(self, "Wait for the running work to end, then upload", "请等当前任务结束后再上传");
+            return self.complain(Failure::new(&wait));
+        }
+        let env = self.clone();
+        spawn_local(async move {
+            let cancel = new_controller();
+            for file in files {
+                let (name, bytes) = (AttrValue::from(file.name()), file.size());
+                let target = directory.child(&name);
+                let report = with!([env, cancel] move |bytes_done| {
+                    let kind = WorkKind::Upload { name: name.clone(), bytes_done, bytes };
+                    env.dispatch(Action::SetWork(Work { cancel: Some(cancel.clone()), kind }));
+                });
+                report(0.0);
+                let answer = env.engine.upload(&target, &file, &cancel.signal(), Box::new(report)).await;
+                env.dispatch(Action::EndWork);
+                if let Err(failure) = answer {
+                    return env.complain(failure);
+                }
+                env.notify(t!(env, "Uploaded to {}", "已上传到 {}", target.path));
+                env.dispatch(Action::Inspect(Some(Subject::File(target))));
+            }
+        });
+    }
+
+    pub fn download_file(&self, file: Location) {
+        let env = self.clone();
+        spawn_local(async move {
+            match env.engine.read(&file).await {
+                Ok(bytes) => bridge::download(file.name(), &bytes),
+                Err(failure) => env.complain(failure),
+            }
+        });
+    }
+
+    /// Downloads the bytes that `request` is answered with.
+    pub fn download_reply(&self, request: Request, name: String) {
+        let save = move |reply| {
+            if let Reply::Bytes(bytes) = reply {
+                download_bytes(&name, &bytes);
+            }
+        };
+        self.ask_then(request, save.into());
+    }
+}
+
+pub fn download_bytes(name: &str, bytes: &[u8]) {
+    bridge::download(name, &Uint8Array::from(bytes));
+}
+
+fn new_controller() -> AbortController {
+    AbortController::new().expect("every supported browser has AbortController")
+}

@@ -1,0 +1,118 @@
+//! The page's end of the channel to the engine, which runs in workers.
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared};
+use js_sys::{Object, Uint8Array};
+use skep_protocol::{Answer, Disk, Event, Failure, Location, Reply, Request, decode, encode};
+use wasm_bindgen::prelude::*;
+use web_sys::{AbortSignal, Blob};
+
+use crate::bridge::{self, Skep, object};
+
+/// Calls made before the engine has started wait for it.
+#[derive(Clone)]
+pub struct Engine(Shared<LocalBoxFuture<'static, Result<Started, Failure>>>);
+
+#[derive(Clone)]
+struct Started {
+    skep: Skep,
+    storage_trouble: Option<Failure>,
+}
+
+impl PartialEq for Engine {
+    /// A page has one engine.
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Engine {
+    pub fn open() -> Self {
+        Self(start().boxed_local().shared())
+    }
+
+    async fn skep(&self) -> Result<Skep, Failure> {
+        Ok(self.0.clone().await?.skep)
+    }
+
+    /// Why the warehouse will not outlive the tab, if it will not.
+    pub async fn storage_trouble(&self) -> Result<Option<Failure>, Failure> {
+        Ok(self.0.clone().await?.storage_trouble)
+    }
+
+    pub async fn ask(&self, request: &Request) -> Answer {
+        send(&self.skep().await?, request, &Object::new()).await
+    }
+
+    /// Like [`Self::ask`], for a request that takes time.
+    pub async fn follow(&self, request: &Request, cancel: &AbortSignal, on_event: Box<dyn Fn(Event)>) -> Answer {
+        let on_event = Closure::<dyn Fn(Vec<u8>)>::new(move |bytes: Vec<u8>| {
+            if let Ok(event) = decode(&bytes) {
+                on_event(event);
+            }
+        });
+        send(&self.skep().await?, request, &object(&[("onEvent", on_event.as_ref()), ("signal", cancel)])).await
+    }
+
+    pub async fn upload(
+        &self,
+        file: &Location,
+        data: &Blob,
+        cancel: &AbortSignal,
+        on_bytes: Box<dyn Fn(f64)>,
+    ) -> Answer {
+        let on_bytes = Closure::wrap(on_bytes);
+        let options = object(&[("onProgress", on_bytes.as_ref()), ("signal", cancel)]);
+        self.skep().await?.write_file(&uri(file), data, &options).await.map_err(thrown)?;
+        Ok(Reply::Done)
+    }
+
+    /// The file's bytes, as a `Uint8Array`.
+    pub async fn read(&self, file: &Location) -> Result<JsValue, Failure> {
+        self.skep().await?.read_file(&uri(file)).await.map_err(thrown)
+    }
+
+    pub async fn write_sample(&self) -> Answer {
+        write_sample(&self.skep().await?).await
+    }
+}
+
+async fn start() -> Result<Started, Failure> {
+    let open = async |storage: &str| Skep::open(&object(&[("storage", &storage.into())])).await.map_err(thrown);
+    let (skep, storage_trouble): (Skep, _) = match open("indexeddb").await {
+        Ok(skep) => (skep.unchecked_into(), None),
+        Err(trouble) => (open("memory").await?.unchecked_into(), Some(trouble)),
+    };
+    let directories = vec![(Location::home(), 1), (Location::warehouse(), 1)];
+    if let Reply::Listings(listings) = send(&skep, &Request::List { directories }, &Object::new()).await?
+        && listings.iter().all(|listing| listing.total == 0)
+    {
+        write_sample(&skep).await?;
+    }
+    Ok(Started { skep, storage_trouble })
+}
+
+async fn write_sample(skep: &Skep) -> Answer {
+    for (path, text) in bridge::from_js::<Vec<(String, String)>>(bridge::sample_files()).unwrap_or_default() {
+        skep.write_file(&path, &text.into(), &Object::new()).await.map_err(thrown)?;
+    }
+    Ok(Reply::Done)
+}
+
+async fn send(skep: &Skep, request: &Request, options: &Object) -> Answer {
+    let answer = skep.request(encode(request).into(), options).await.map_err(thrown)?;
+    decode(&answer.unchecked_into::<Uint8Array>().to_vec())?
+}
+
+fn uri(file: &Location) -> String {
+    match file.disk {
+        Disk::Hdfs => format!("hdfs://{}", file.path),
+        Disk::Local => file.path.clone(),
+    }
+}
+
+fn thrown(error: JsValue) -> Failure {
+    let error: js_sys::Error = error.unchecked_into();
+    let line = error.message().as_string().unwrap_or_default();
+    Failure { cancelled: error.name() == "AbortError", ..Failure::new(&line) }
+}

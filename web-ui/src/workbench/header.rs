@@ -1,0 +1,61 @@
+//! The bar at the top: whether work is being saved, and what applies to the whole workspace.
+
+use skep_protocol::{Language, Request};
+use yew::prelude::*;
+
+use crate::env::Env;
+use crate::state::{Action, Dialog, EngineStatus, State, Theme, WELCOME};
+use crate::widgets::{Button, Icon, menu, span};
+
+pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
+    let (class, words, reason) = match &state.engine {
+        EngineStatus::Starting => ("starting", t!(env, "Starting…", "正在启动…"), None),
+        EngineStatus::Saving => ("saving", t!(env, "Saved in this browser", "已保存在此浏览器中"), None),
+        EngineStatus::NotSaving(why) => {
+            ("unsaved", t!(env, "Not saved: memory only", "未保存：仅在内存中"), Some(why.line.clone()))
+        }
+        EngineStatus::Failed(_) => ("unsaved", t!(env, "Stopped", "已停止"), None),
+    };
+    let (other_language, its_name) =
+        if env.language == Language::En { (Language::Zh, "中文") } else { (Language::En, "English") };
+    let (other_theme, icon, label) = match theme {
+        Theme::Light => (Theme::Dark, Icon::Moon, t!(env, "Dark theme", "深色主题")),
+        Theme::Dark => (Theme::Light, Icon::Sun, t!(env, "Light theme", "浅色主题")),
+    };
+    let saved = state.saved.clone();
+    let export = with!([env] move |_| {
+        env.download_reply(Request::ExportWorkspace { scripts: super::storage::to_json(&saved) }, "skep-workspace.zip".into());
+    });
+    let ask = |label, icon, dialog| {
+        Button::new(label, env.on(Action::ShowDialog(Some(dialog)))).icon(icon).disabled(env.busy)
+    };
+    let items = vec![
+        Button::new(t!(env, "Open the sample", "打开示例"), with!([env] move |_| open_sample(env.clone())))
+            .icon(Icon::Hive),
+        Button::new(t!(env, "Export workspace", "导出工作区"), export).icon(Icon::Download),
+        ask(t!(env, "Import workspace", "导入工作区"), Icon::Upload, Dialog::ImportWorkspace),
+        ask(t!(env, "Reset everything", "全部重置"), Icon::Trash, Dialog::Reset),
+    ];
+    html! {
+        <header>
+            <h1>{Icon::Hive.html()}{"Skep"}</h1>
+            {span("version", "Apache Hive 3.1.3")}
+            <span class={classes!("storage", class)} title={reason}><span>{words}</span></span>
+            {Button::new(t!(env, "Share", "分享"), env.on(Action::ShowDialog(Some(Dialog::Share)))).icon(Icon::Link).look("quiet shrinks").html()}
+            {Button::new(its_name.into(), env.on(Action::SetLanguage(other_language))).look("quiet").html()}
+            {Button::new(label, env.on(Action::SetTheme(other_theme))).only(icon).html()}
+            {menu(t!(env, "Workspace", "工作区"), Icon::More, items)}
+        </header>
+    }
+}
+
+fn open_sample(env: Env) {
+    wasm_bindgen_futures::spawn_local(async move {
+        if let Err(failure) = env.engine.write_sample().await {
+            return env.complain(failure);
+        }
+        let (name, text) = WELCOME[env.language as usize];
+        env.dispatch(Action::WarehouseChanged);
+        env.dispatch(Action::NewScript { name: name.into(), text: text.into() });
+    });
+}

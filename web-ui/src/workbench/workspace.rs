@@ -1,0 +1,69 @@
+//! The two dialogs that replace the whole workspace.
+
+use js_sys::Uint8Array;
+use skep_protocol::{Failure, Reply, Request};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{File, HtmlInputElement};
+use yew::prelude::*;
+
+use super::dialogs::footer;
+use super::storage;
+use crate::env::{Env, use_env};
+use crate::hooks::use_local;
+use crate::state::{Action, Saved};
+use crate::widgets::{Button, Modal};
+
+pub fn reset_dialog(env: &Env) -> Html {
+    let reset = with!([env] move |_| {
+        spawn_local(with!([env] async move {
+            match env.engine.ask(&Request::ResetWorkspace).await {
+                Ok(_) => {
+                    env.engine.write_sample().await.map_err(|failure| env.complain(failure)).ok();
+                    env.dispatch(Action::ReplaceWorkspace { scripts: Saved::first_visit(env.language).scripts, reset: true });
+                }
+                Err(failure) => env.complain(failure),
+            }
+        }));
+    });
+    let confirm = Button::new(t!(env, "Delete everything", "全部删除"), reset).look("danger");
+    html! {
+        <Modal title={t!(env, "Reset everything?", "全部重置？")} footer={footer(env, confirm)}>
+            <p>{t!(env, "All tables, files, scripts and history in this browser will be deleted. To keep a copy, export the workspace first.", "此浏览器中的所有表、文件、脚本和历史记录都将被删除。如需保留，请先导出工作区。")}</p>
+        </Modal>
+    }
+}
+
+#[component]
+pub fn ImportDialog() -> Html {
+    let env = use_env();
+    let chosen = use_local::<Option<File>>();
+    let onchange = chosen.on(|chosen, event: Event| {
+        *chosen = event.target_unchecked_into::<HtmlInputElement>().files().and_then(|files| files.get(0))
+    });
+    let start = chosen.on(with!([env] move |chosen: &mut Option<File>, _| {
+        let Some(file) = chosen.take() else { return };
+        spawn_local(with!([env] async move { import(&env, file).await.unwrap_or_else(|failure| env.complain(failure)) }));
+    }));
+    let confirm =
+        Button::new(t!(env, "Replace and import", "替换并导入"), start).look("danger").disabled(chosen.get().is_none());
+    html! {
+        <Modal title={t!(env, "Import workspace", "导入工作区")} footer={footer(&env, confirm)}>
+            <p>{t!(env, "Its tables and files replace all of yours. Its scripts are added to yours.", "导入的表和文件会替换现有的全部内容，脚本则会追加到现有脚本中。")}</p>
+            <label class="field">{t!(env, "A zip that Skep exported", "Skep 导出的 zip 文件")}<input type="file" accept=".zip" {onchange} /></label>
+        </Modal>
+    }
+}
+
+async fn import(env: &Env, file: File) -> Result<(), Failure> {
+    let unreadable = |_| Failure::new(&t!(env, "The file could not be read", "无法读取该文件"));
+    let zip = Uint8Array::new(&JsFuture::from(file.array_buffer()).await.map_err(unreadable)?).to_vec();
+    if let Reply::Bytes(json) = env.engine.ask(&Request::ImportWorkspace { zip }).await? {
+        let saved = str::from_utf8(&json).ok().and_then(storage::from_json);
+        env.dispatch(Action::ReplaceWorkspace {
+            scripts: saved.map(|saved| saved.scripts).unwrap_or_default(),
+            reset: false,
+        });
+        env.notify(t!(env, "Workspace imported", "工作区已导入"));
+    }
+    Ok(())
+}
