@@ -33,7 +33,8 @@ impl Layout<'_> {
                 .clamp(partition.start.into(), partition.end.into()) as u32,
             (Some(0), FrameUnit::Range) => side(&self.peers[row]),
             (Some(by), FrameUnit::Range) => {
-                self.edge_by_value(row, by, is_end).unwrap_or_else(|| side(&self.peers[row]))
+                let past_peers = if by < 0 { self.peers[row].start } else { self.peers[row].end };
+                self.edge_by_value(row, by, is_end).unwrap_or(past_peers)
             }
         }
     }
