@@ -55,15 +55,16 @@ select id, mm from reading order by mm;
 --> 1	35
 --> 11	35
 --> 6	35
+-- unordered: LIMIT keeps the same rows as Hive, but not in the same order.
 select id, mm from reading order by mm desc limit 8;
---> 6	35
---> 19	35
---> 11	35
 --> 1	35
---> 30	20
+--> 11	35
+--> 19	35
 --> 21	20
---> 37	20
+--> 30	20
 --> 36	20
+--> 37	20
+--> 6	35
 select town, id from (select town, id, row_number() over (partition by town order by mm desc) as n from reading) t where n = 1;
 --> Lyon	1
 --> Oslo	6

@@ -8,7 +8,7 @@ use skep_plan::{Buckets, ColumnId, SortKey};
 use skep_settings::keys;
 
 use super::builder::{Exchange, Stream};
-use super::{Demand, Planner, ascending};
+use super::{Demand, Planner};
 
 impl Planner<'_> {
     pub(super) fn sink(&mut self, index: usize, sink: Sink) -> Result<Option<Fetch>> {
@@ -26,10 +26,7 @@ impl Planner<'_> {
     fn bucketed(&mut self, stream: Stream, buckets: &Buckets, columns: &[ColumnId]) -> Stream {
         let read = |at: usize| self.builder.columns.read(columns[at]);
         let keys: Vec<_> = buckets.columns.iter().map(|&at| read(at)).collect();
-        let sort_by = match &buckets.sorted_by[..] {
-            [] => ascending(&keys),
-            sorted_by => sorted_by.iter().map(|&(at, direction)| SortKey { expr: read(at), direction }).collect(),
-        };
+        let sort_by = buckets.sorted_by.iter().map(|&(at, direction)| SortKey { expr: read(at), direction }).collect();
         let exchange = Exchange::by(Some(keys), sort_by, ReduceOrder::Observed);
         self.builder.shuffle(stream, Exchange { murmur: buckets.murmur, reducers: Some(buckets.count), ..exchange }).0
     }

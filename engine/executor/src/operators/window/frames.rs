@@ -34,13 +34,14 @@ impl Layout<'_> {
             (Some(0), FrameUnit::Range) => side(&self.peers[row]),
             (Some(by), FrameUnit::Range) => {
                 let past_peers = if by < 0 { self.peers[row].start } else { self.peers[row].end };
-                self.edge_by_value(row, by, is_end).unwrap_or(past_peers)
+                self.edge_by_value(row, by).unwrap_or(past_peers)
             }
         }
     }
 
-    /// `None` if the row's key is NULL, or of a type without distances.
-    fn edge_by_value(&self, row: usize, by: i64, is_end: bool) -> Option<u32> {
+    /// As in Hive, a row at exactly that distance is on the near side of the edge: inside a frame that reaches out to
+    /// it, and outside one that begins there. `None` if the row's key is NULL, or of a type without distances.
+    fn edge_by_value(&self, row: usize, by: i64) -> Option<u32> {
         let (key, ty, direction) = self.key?;
         if key.is_null(row) || !(ty.is_numeric() || ty.is_temporal()) {
             return None;
@@ -50,17 +51,17 @@ impl Layout<'_> {
             HiveType::Timestamp | HiveType::TimestampLocal(_) => 1_000_000_000,
             _ => 1,
         };
-        let by = if direction.descending { -by } else { by };
+        let distance = if direction.descending { -by } else { by };
         let is_before_edge = |other: usize| {
             if key.is_null(other) {
                 return direction.nulls_first;
             }
             let order = match &key.data {
-                Data::Double(values) => (values[other] - values[row]).total_cmp(&(by as f64)),
-                _ => key.wide_at(other).saturating_sub(key.wide_at(row)).cmp(&unit.saturating_mul(by.into())),
+                Data::Double(values) => (values[other] - values[row]).total_cmp(&(distance as f64)),
+                _ => key.wide_at(other).saturating_sub(key.wide_at(row)).cmp(&unit.saturating_mul(distance.into())),
             };
             let order = if direction.descending { order.reverse() } else { order };
-            if is_end { order.is_le() } else { order.is_lt() }
+            if by > 0 { order.is_le() } else { order.is_lt() }
         };
         let Range { start: mut low, end: mut high } = self.partitions[row];
         while low < high {
