@@ -19,12 +19,12 @@ select * from packed;
 --> 2	b
 
 set hive.exec.compress.output=true;
-set mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress.GzipCodec;
+set mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress.BZip2Codec;
 create table repacked like packed;
 insert into repacked select * from packed where id < 3;
---! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask
-dfs -text /user/hive/warehouse/repacked/000000_0.gz;
---! text: `/user/hive/warehouse/repacked/000000_0.gz': No such file or directory
+dfs -text /user/hive/warehouse/repacked/000000_0.bz2;
+--> 1,a
+--> 2,b
 set hive.exec.compress.output=false;
 
 create table stamps(s string);
