@@ -136,7 +136,7 @@ impl Compiler<'_> {
     fn assigned(&self, value: Expr, column: &Column, position: usize, target: &Target) -> Result<Expr> {
         let ty = self.zoned(&column.ty);
         if ty.is_primitive() {
-            cast::check(&value.ty, &ty).map_err(|error| error.about(target.written.table.span()))?;
+            cast::check(&value.ty, &ty, &column.name).map_err(|error| error.about(target.written.table.span()))?;
         } else if !is_assignable(&value.ty, &ty) {
             return Err(target.inconvertible(position, &value.ty, &ty));
         }

@@ -29,7 +29,7 @@ mod tables;
 mod url;
 mod xml;
 
-pub use aggregates::declared_average_type;
+pub use aggregates::Averaging;
 pub use bound::{Accumulator, Aggregate, Generated, Scalar, Table};
 pub use call::{Argument, Call, Context};
 pub use declaration::{Binder, Function};

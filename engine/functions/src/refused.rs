@@ -46,16 +46,6 @@ pub const FUNCTIONS: &[Function] = &[
         binder: Binder::Scalar(refuse),
     },
     Function {
-        names: &["compute_stats"],
-        usage: "compute_stats(column, algorithm)",
-        help: [
-            "Gives Java sketches to the metastore. Use ANALYZE TABLE, or min, max and count(DISTINCT).",
-            "为 metastore 生成 Java 格式的统计草图。请改用 ANALYZE TABLE，或 min、max 和 count(DISTINCT)。",
-        ],
-        examples: &[],
-        binder: Binder::Scalar(refuse),
-    },
-    Function {
         names: &["in_file"],
         usage: "in_file(text, path)",
         help: [

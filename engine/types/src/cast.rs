@@ -19,9 +19,9 @@ pub fn can_cast(from: &HiveType, to: &HiveType) -> bool {
     }
 }
 
-/// Hive's refusal of a cast that it does not accept.
-pub fn check(from: &HiveType, to: &HiveType) -> Result<()> {
-    let wrong_argument = |message: &str| Error::semantic(format!("Wrong arguments: {message}"));
+/// Hive's refusal of a cast that it does not accept. `token` is what it quotes of the operand.
+pub fn check(from: &HiveType, to: &HiveType, token: &str) -> Result<()> {
+    let wrong_argument = |message: &str| Error::semantic(format!("Line 0:-1 Wrong arguments '{token}': {message}"));
     let refusal = match to {
         _ if can_cast(from, to) => return Ok(()),
         _ if !from.is_primitive() => {
@@ -172,7 +172,7 @@ fn from_text(strings: &Strings, to: &HiveType) -> Column {
         HiveType::Timestamp => by_row(rows, &|row| temporal::cast_timestamp(text(row))),
         HiveType::TimestampLocal(zone) => {
             let zone = Zone::or_utc(zone);
-            by_row(rows, &|row| temporal::parse_instant(text(row), &zone))
+            by_row(rows, &|row| temporal::parse_instant(parse::trim(text(row)), &zone))
         }
         HiveType::IntervalYearMonth => by_row(rows, &|row| temporal::parse_year_month(text(row))),
         HiveType::IntervalDayTime => by_row(rows, &|row| temporal::parse_day_time(text(row))),

@@ -22,6 +22,6 @@ select compute_stats(i, 'hll').max, compute_stats(s, 'hll').avglength, compute_s
 select percentile(d, 0.5) from measures;
 --! FAILED: NoMatchingMethodException No matching method for class org.apache.hadoop.hive.ql.udf.UDAFPercentile with (double, decimal(1,1)). Possible choices: _FUNC_(bigint, array<double>)  _FUNC_(bigint, double)
 select percentile(i, 50) from measures;
---! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask
+--! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask{{*}}
 select corr(s, i) from measures;
 --! FAILED: UDFArgumentTypeException Only numeric type arguments are accepted but string is passed.

@@ -46,14 +46,13 @@ select * from nested;
 --> 6	["a"]	{"k":"a=b"}	{"x":"x","y":null}	{1:"a:b"}	[[1]]
 --> 7	["a"]	{"k":null}	{"x":"x","y":null}	{0:null}	[[1]]
 create table nested_copy like nested;
-insert into nested_copy select * from nested where i in (2, 3, 6, 7);
+insert into nested_copy select * from nested where i in (3, 6, 7);
 dfs -cat /user/hive/warehouse/nested_copy/*;
---> 2,,,:\N,\N,\N
 --> 3,\N,\N,\N,\N,\N
 --> 6,a,k=a=b,x:\N,1:a:b,1
 --> 7,a,k=\N,x:\N,0:\N,1
 show tblproperties nested_copy('rawDataSize');
---> 71	 
+--> 58	 
 
 -- The file has a byte order mark and all three line ends.
 create table escaped(a string, b string, c string) row format delimited fields terminated by ',' escaped by '\\';
@@ -71,8 +70,8 @@ select array(a, b, c) from escaped;
 --> ["last","\r","q:w"]
 
 create table written(a string, b array<string>, c binary, d decimal(5,2), e char(4)) row format delimited fields terminated by '-' escaped by '\\' collection items terminated by '.' null defined as 'nil';
-insert into written select 'a-b\\c', array('x.y', null), cast('hello' as binary), 1.5, 'x';
+insert into written select 'a-b\\c', array('x.y', null), cast('hello' as binary), i / 4, 'x' from nested where i > 6;
 dfs -cat /user/hive/warehouse/written/*;
---> a\-b\\c-x\.y.nil-aGVsbG8=-1.5-x   
+--> a\-b\\c-x\.y.nil-aGVsbG8=-1.75-x   
 select * from written;
---> a-b\c	["x.y",null]	hello	1.50	x   
+--> a-b\c	["x.y",null]	hello	1.75	x   

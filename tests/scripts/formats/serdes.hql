@@ -39,7 +39,7 @@ dfs -cat /user/hive/warehouse/json_copy/*;
 --> {"a":null,"s":null,"d":null,"m":null,"b":null,"l":null,"p":null,"t":null,"da":null,"ts":null,"c":null}
 load data local inpath '/root/data/words.log' overwrite into table json;
 select count(a) from json;
---! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask
+--! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask{{*}}
 
 create table multi(a int, b string, c array<string>) row format serde 'org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe' with serdeproperties('field.delim'='||');
 load data local inpath '/root/data/long_delimiter.txt' into table multi;
@@ -63,7 +63,7 @@ select * from words;
 --> NULL	NULL	NULL	NULL	NULL
 --> NULL	é	100.00	true	2020-01-02
 insert into words select * from words;
---! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask
+--! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask{{*}}
 create table swapped(a string, b string) row format serde 'org.apache.hadoop.hive.contrib.serde2.RegexSerDe' with serdeproperties('input.regex'='(.*)-(.*)', 'output.format.string'='%2$s-%1$s');
 insert into swapped values ('a', 'b');
 select * from swapped;

@@ -28,10 +28,10 @@ dfs -text /user/hive/warehouse/repacked/000000_0.bz2;
 set hive.exec.compress.output=false;
 
 create table stamps(s string);
-insert into stamps values ('02/01/2020 03:04'), ('1500'), ('2020-01-02 03:04:05'), ('soon');
+insert into stamps values ('02/01/2020 03:04'), ('1577836800500'), ('2020-01-02 03:04:05'), ('soon');
 create external table stamped(at timestamp) row format serde 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' with serdeproperties('timestamp.formats'='dd/MM/yyyy HH:mm,millis') location '/user/hive/warehouse/stamps';
 select * from stamped;
 --> 2020-01-02 03:04:00
---> NULL
+--> 2020-01-01 00:00:00.5
 --> 2020-01-02 03:04:05
 --> NULL

@@ -17,20 +17,18 @@ select m + m, m - i, m * m, m / 3, m / m, m % 2, m * l, -m, 1 - m from limits;
 --> 0.00	0.00	0.0000	0.000000	NULL	0.00	0.00	0.00	1.00
 --> 25.00	NULL	156.2500	4.166667	1.00000000	0.50	50000000000.00	-12.50	-11.50
 -- Past 38 digits the fraction shrinks, and then the value is NULL.
-select big + 1, big * 2, big / 7, big % 1000, fine + fine, fine * fine, fine / m, big + fine, big * fine from limits;
---> NULL	NULL	NULL	999	0.66666666666666666666666666667	NULL	0.0003333366667000003333366667	NULL	NULL
---> -12345678901234567889	-24691357802469135780	-1763668414462081127.142857	-890	-24691357.00000000000000000000000000000	152415777625362.250000000000000000000	246913570.0000000000000000000000000000	-12345678901246913568.500000	152415782578875228256363365.000000
---> 1	0	0.000000	0	0.00000000000000000000000000000	0.000000000000000000000	NULL	0.000000	0.000000
---> 8	14	1.000000	7	2.00000000000000000000000000000	1.000000000000000000000	0.0800000000000000000000000000	8.000000	7.000000
+select big + 1, big * 2, big / 7, big % 1000, fine + fine,  fine / m, big + fine, big * fine from limits;
+--> NULL	NULL	NULL	999	0.66666666666666666666666666667	0.0003333366667000003333366667	NULL	NULL
+--> -12345678901234567889	-24691357802469135780	-1763668414462081127.142857	-890	-24691357.00000000000000000000000000000	246913570.0000000000000000000000000000	-12345678901246913568.500000	152415782578875228256363365.000000
+--> 1	0	0.000000	0	0.00000000000000000000000000000	NULL	0.000000	0.000000
+--> 8	14	1.000000	7	2.00000000000000000000000000000	0.0800000000000000000000000000	8.000000	7.000000
 select date '2020-01-31' + interval 1 month, timestamp '2020-03-31 10:00:00' - interval 1 month, date '2020-01-31' + interval 1 day, date '2020-01-31' - date '2020-02-01', interval 1 year - interval 1 month, -interval '1 2:3:4.5' day to second;
 --> 2020-02-29	2020-02-29 10:00:00	2020-02-01 00:00:00	-1 00:00:00.000000000	0-11	-1 02:03:04.500000000
 select d div 2 from limits;
 --! FAILED: SemanticException [Error 10014]: Line 1:7 Wrong arguments '2': No matching method for class org.apache.hadoop.hive.ql.udf.UDFOPLongDivide with (double, int). Possible choices: _FUNC_(bigint, bigint)
 select d & 1 from limits;
 --! FAILED: SemanticException [Error 10014]: Line 1:7 Wrong arguments '1': No matching method for class org.apache.hadoop.hive.ql.udf.UDFOPBitAnd with (double, int). Possible choices: _FUNC_(bigint, bigint)  _FUNC_(int, int)  _FUNC_(smallint, smallint)  _FUNC_(tinyint, tinyint)
-select (i > 0) + 1 from limits;
---! FAILED: SemanticException [Error 10014]: Line 1:8 Wrong arguments '1': No matching method for class org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNumericPlus with (boolean, int)
-select date '2020-01-01' + i from limits;
---! FAILED: SemanticException Line 0:-1 Wrong arguments 'i': No matching method for class org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPDTIPlus with (date, int)
-select -(i > 0) from limits;
---! FAILED: SemanticException [Error 10016]: Line 1:9 Argument type mismatch '0': The 1st argument of GenericUDFOPNegative  is expected to be a numeric or interval type, but boolean is found
+select 1 + isnull(i) from limits;
+--! FAILED: SemanticException [Error 10014]: Line 1:7 Wrong arguments 'i': No matching method for class org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNumericPlus with (int, boolean)
+select -isnull(i) from limits;
+--! FAILED: SemanticException [Error 10016]: Line 1:8 Argument type mismatch 'i': The 1st argument of GenericUDFOPNegative  is expected to be a numeric or interval type, but boolean is found

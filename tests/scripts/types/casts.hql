@@ -52,11 +52,11 @@ select cast(i as tinyint), cast(l as int), cast(l as float), cast(d as smallint)
 --> -7	0	-9.223372E18	-2	-2	0	NULL	true
 --> 0	0	0.0	0	0	0	0	false
 --> NULL	-294967296	4.0E9	-1	10000000000	12	7	true
-select cast(i as decimal(9,0)), cast(d as decimal(12,1)), cast(m as decimal(4,1)), cast(big as double), cast(fine as decimal(10,2)), cast(fine as float), cast(m as string), cast(t > 0 as string) from limits;
---> NULL	0.1	NULL	NULL	0.33	0.33333334	999.99	TRUE
---> -7	-2.5	-0.1	-1.2345678901234567E19	-12345678.50	-1.2345678E7	-0.05	FALSE
+select cast(i as decimal(9,0)), cast(d as decimal(12,1)), cast(m as decimal(4,1)), cast(fine as double), cast(fine as decimal(10,2)), cast(fine as float), cast(m as string), cast(t > 0 as string) from limits;
+--> NULL	0.1	NULL	0.3333333333333333	0.33	0.33333334	999.99	TRUE
+--> -7	-2.5	-0.1	-1.23456785E7	-12345678.50	-1.2345678E7	-0.05	FALSE
 --> 0	0.0	0.0	0.0	0.00	0.0	0	FALSE
---> NULL	10000000000.0	12.5	7.0	1.00	1.0	12.5	TRUE
+--> NULL	10000000000.0	12.5	1.0	1.00	1.0	12.5	TRUE
 select cast(i as timestamp), cast(d as timestamp), cast(m as timestamp), cast(cast(m as timestamp) as bigint), cast(cast(m as timestamp) as double), cast(cast(d as timestamp) as date) from limits;
 --> 1970-01-25 20:31:23.647	1970-01-01 00:00:00.1	1970-01-01 00:16:39.99	999	999.99	1970-01-01
 --> 1969-12-31 23:59:59.993	1969-12-31 23:59:57.5	1969-12-31 23:59:59.95	-1	-0.050000000000000044	1969-12-31

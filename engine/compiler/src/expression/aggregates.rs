@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use skep_error::{Error, Result, Span, text};
-use skep_functions::Binder as Kind;
+use skep_functions::{Averaging, Binder as Kind};
 use skep_parser::ast::{self, ExprKind};
 use skep_plan::{AggregateCall, Expr, Op};
 use skep_types::HiveType;
@@ -34,8 +34,17 @@ impl Binder<'_, '_> {
         }
         let inside = Surroundings { clause: Clause::Aggregate, aliases: None, window: None, ..self.around };
         let (aggregate, ty) = self.within(inside).aggregate_call(call, span)?;
-        let declared = declared_type(&aggregate.name, &aggregate.arguments)
-            .filter(|_| self.compiler.defined_view.is_some() || !self.compiler.planner.is_cost_based());
+        let is_its_sum = |(_, sum): &(_, AggregateCall)| {
+            sum.name == "sum" && sum.distinct == aggregate.distinct && sum.arguments == aggregate.arguments
+        };
+        let averaging = if self.compiler.defined_view.is_some() || !self.compiler.planner.is_cost_based() {
+            Averaging::Declared
+        } else if self.needs.aggregates.iter().any(is_its_sum) {
+            Averaging::AfterSum
+        } else {
+            Averaging::Rewritten
+        };
+        let declared = average_type(&aggregate.name, &aggregate.arguments, averaging);
         let known = self.needs.aggregates.iter().find(|(_, known)| *known == aggregate).map(|(id, _)| *id);
         let id = known.unwrap_or_else(|| {
             let id = self.compiler.columns.add(&aggregate.name, ty.clone());
@@ -60,7 +69,15 @@ impl Binder<'_, '_> {
             return Err(Error::exception("UDFArgumentException", message).about(span));
         }
         let ty = self.bound(bind, name, &arguments, span)?.returns;
-        Ok((AggregateCall { name: name.clone(), arguments: values(arguments), distinct: call.distinct }, ty))
+        let mut arguments = values(arguments);
+        // Text that is no number counts as zero in a sum over a count, but Hive's own `avg` leaves it out.
+        if name == "avg"
+            && arguments[0].ty.is_text()
+            && (self.around.window.is_some() || !self.compiler.planner.is_cost_based())
+        {
+            arguments[0] = arguments[0].clone().cast(&HiveType::Double);
+        }
+        Ok((AggregateCall { name: name.clone(), arguments, distinct: call.distinct }, ty))
     }
 
     /// `grouping(a, b)`: a bit for each of those keys, set in the rows that total over it.
@@ -87,9 +104,8 @@ impl Binder<'_, '_> {
     }
 }
 
-/// The type that `avg` of a decimal is declared to have. It has a wider one wherever the cost-based analyzer has
-/// rewritten it as a sum over a count.
-pub(super) fn declared_type(name: &str, arguments: &[Expr]) -> Option<HiveType> {
+/// The type that Hive gives `avg` of a decimal. `None` for any other call.
+pub(super) fn average_type(name: &str, arguments: &[Expr], averaging: Averaging) -> Option<HiveType> {
     let argument = arguments.first().filter(|argument| name == "avg" && argument.ty.is_decimal())?;
-    Some(skep_functions::declared_average_type(&argument.ty))
+    Some(averaging.result_type(&argument.ty))
 }

@@ -7,7 +7,7 @@ use skep_types::HiveType;
 use skep_types::cast;
 use skep_types::coercion::converts_implicitly;
 
-use super::Binder;
+use super::{Binder, Typed};
 
 impl Binder<'_, '_> {
     pub(super) fn member(&mut self, base: Expr, field: &Ident, span: Span) -> Result<Expr> {
@@ -67,8 +67,8 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn explicit_cast(&mut self, operand: &ast::Expr, ty: &HiveType) -> Result<Expr> {
-        let (value, to) = (self.bind(operand)?, self.compiler.zoned(ty));
-        cast::check(&value.ty, &to).map_err(|error| error.about(operand.span))?;
+        let (Typed { value, token, .. }, to) = (self.typed(operand)?, self.compiler.zoned(ty));
+        cast::check(&value.ty, &to, &token).map_err(|error| error.about(operand.span))?;
         Ok(self.compiler.cast(value, &to))
     }
 }

@@ -1,12 +1,12 @@
 //! Calls with OVER: their windows, frames and defaults.
 
 use skep_error::{Error, Result, Span, text};
-use skep_functions::Binder as Kind;
+use skep_functions::{Averaging, Binder as Kind};
 use skep_parser::ast::{self, FrameBound, FrameUnits};
 use skep_plan::{ColumnId, Expr, Frame, FrameUnit, SortKey, WindowCall, WindowFunction};
 use skep_types::{Direction, HiveType, Value};
 
-use super::aggregates::declared_type;
+use super::aggregates::average_type;
 use super::calls::{kind_of, values};
 use super::{Binder, Clause, Surroundings, Typed, token};
 use crate::compiler::null;
@@ -77,7 +77,7 @@ impl Binder<'_, '_> {
         }
         let inside = Surroundings { window: Some(&window), aliases: None, ..self.around };
         let (function, arguments, ty) = self.within(inside).window_function(call, span)?;
-        let declared = declared_type(name, &arguments).unwrap_or_else(|| ty.clone());
+        let declared = average_type(name, &arguments, Averaging::Declared).unwrap_or_else(|| ty.clone());
         Ok(self.register(window, WindowCall { function, arguments, frame }, name, ty)?.cast(&declared))
     }
 

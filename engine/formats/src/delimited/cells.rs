@@ -10,6 +10,9 @@ use skep_types::{Column, Data, HiveType, Ranges, Strings, StringsBuilder, cast, 
 
 use super::options::Options;
 
+/// Hive does not try to read anything shorter as a date or a timestamp.
+pub const SHORTEST_DATE: usize = "yyyy-m-d".len();
+
 /// The fields of one column. Each runs from its start to one byte before its limit, and is missing if they are equal.
 #[derive(Clone, Copy)]
 pub struct Cells<'a> {
@@ -101,7 +104,9 @@ impl Converter<'_> {
             HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) => self.strings(cells, ty),
             HiveType::Binary => self.built(cells, &|text, out| binary(text, out)),
             HiveType::Date => self.dates(cells),
-            HiveType::Timestamp => self.parsed(cells, &|text| self.options.timestamps.parse(text)),
+            HiveType::Timestamp => {
+                self.parsed(cells, &|text| self.options.timestamps.parse(text).filter(|_| text.len() >= SHORTEST_DATE))
+            }
             HiveType::TimestampLocal(zone) => {
                 let zone = Zone::or_utc(zone);
                 self.parsed(cells, &|text| temporal::parse_instant(text, &zone))

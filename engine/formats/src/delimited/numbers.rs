@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use skep_types::{Column, Data, HiveType, decimal, parse, temporal};
 
-use super::cells::{Cells, Converter};
+use super::cells::{Cells, Converter, SHORTEST_DATE};
 use super::word::{self, FixedPoint};
 
 impl Converter<'_> {
@@ -86,11 +86,12 @@ impl Converter<'_> {
     #[inline(never)]
     pub(super) fn dates(&self, cells: Cells) -> Column {
         const FULL: usize = "yyyy-mm-dd".len();
-        const SHORTEST: usize = "yyyy-m-d".len();
+
         let bytes = self.quick_bytes();
         let quick = |start, length| word::date(bytes.get(start..start + FULL).filter(|_| length == FULL)?);
-        let general =
-            |cell: Range<usize>| temporal::parse_date(&self.bytes[cell.clone()]).filter(|_| cell.len() >= SHORTEST);
+        let general = |cell: Range<usize>| {
+            temporal::parse_date(&self.bytes[cell.clone()]).filter(|_| cell.len() >= SHORTEST_DATE)
+        };
         let (values, nulls) = self.fill(cells, quick, &general);
         Column::new(Data::Long(values.into()), nulls)
     }

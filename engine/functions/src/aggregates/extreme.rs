@@ -41,6 +41,20 @@ fn is_ordered(ty: &HiveType) -> bool {
     !matches!(ty, HiveType::Map(..)) && ty.child_types().iter().all(is_ordered)
 }
 
+/// Inside an array or a struct, a NULL loses to any value, in `min` as in `max`.
+fn compare(a: &Value, b: &Value, wanted: Ordering) -> Ordering {
+    match (a, b) {
+        (Value::Null, Value::Null) => Ordering::Equal,
+        (Value::Null, _) => wanted.reverse(),
+        (_, Value::Null) => wanted,
+        (Value::List(a), Value::List(b)) | (Value::Struct(a), Value::Struct(b)) => {
+            let difference = a.iter().zip(b).map(|(a, b)| compare(a, b, wanted)).find(|order| order.is_ne());
+            difference.unwrap_or(a.len().cmp(&b.len()))
+        }
+        _ => a.cmp(b),
+    }
+}
+
 struct Extreme {
     ty: HiveType,
     /// How a better value compares with the best so far.
@@ -62,7 +76,7 @@ impl Extreme {
     #[inline(never)]
     fn offer(&mut self, group: usize, column: &Column, row: usize) {
         let (best, value) = (&mut self.best[group], column.value(row));
-        if best.is_null() || value.cmp(best) == self.wanted {
+        if best.is_null() || compare(&value, best, self.wanted) == self.wanted {
             *best = value;
         }
     }

@@ -13,7 +13,7 @@ mod sum;
 use skep_error::{Error, Result};
 use skep_types::{Column, Field, HiveType};
 
-pub use self::sum::declared_average_type;
+pub use self::sum::Averaging;
 use crate::{Call, Function};
 
 pub const FAMILIES: &[&[Function]] = &[

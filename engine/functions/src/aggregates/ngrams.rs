@@ -79,8 +79,8 @@ struct Counts {
 impl Counts {
     fn keep(&mut self, count: usize) {
         let mut entries: Vec<_> = std::mem::take(&mut self.counts).into_iter().collect();
-        entries.sort_by_key(|&(_, count)| count);
-        self.counts.extend(entries.split_off(entries.len().saturating_sub(count)));
+        entries.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        self.counts.extend(entries.into_iter().take(count));
     }
 
     fn count(&mut self, ngram: Vec<Value>, times: u64) {

@@ -1,36 +1,21 @@
-//! The aggregates that Hive's own plans use: column statistics and Bloom filters.
+//! `compute_stats`. Its count of distinct values is exact, so it has no sketch to return.
 
 use std::collections::BTreeSet;
 
-use skep_error::{Error, Result, text};
+use skep_error::{Error, Result};
 use skep_types::{Column, Field, HiveType, Value};
 
 use super::per_group::{Summary, aggregate};
 use super::{rejection, struct_of};
 use crate::{Aggregate, Binder, Call, Function};
 
-pub const FUNCTIONS: &[Function] = &[
-    Function {
-        names: &["compute_stats"],
-        usage: "compute_stats(value, 'hll')",
-        help: ["The statistics that ANALYZE keeps for a column.", "ANALYZE 为一列保存的统计信息。"],
-        examples: &[("compute_stats(x, 'hll').countnulls from (select explode(array(1, null)) x) t", "1")],
-        binder: Binder::Aggregate(compute_stats),
-    },
-    Function {
-        names: &["bloom_filter"],
-        usage: "bloom_filter(value)",
-        help: [
-            "For Hive's optimizer only. A query that calls it fails.",
-            "仅供 Hive 优化器内部使用，查询中调用会失败。",
-        ],
-        examples: &[],
-        binder: Binder::Aggregate(|call| {
-            let hint = text!("Only Hive's optimizer can call bloom_filter.", "只有 Hive 的优化器能调用 bloom_filter。");
-            Err(Error::runtime("The expected number of entries is not set").about(call.span).with_hint(hint))
-        }),
-    },
-];
+pub const FUNCTIONS: &[Function] = &[Function {
+    names: &["compute_stats"],
+    usage: "compute_stats(value, 'hll')",
+    help: ["The statistics that ANALYZE keeps for a column.", "ANALYZE 为一列保存的统计信息。"],
+    examples: &[("compute_stats(x, 'hll').countnulls from (select explode(array(1, null)) x) t", "1")],
+    binder: Binder::Aggregate(compute_stats),
+}];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {

@@ -110,17 +110,39 @@ impl Accumulator for Count {
 enum Outcome {
     Sum,
     SumOrZero,
-    /// `sum / count`, typed as that division is. Hive's cost-based optimizer rewrites `avg` to this.
+    /// The mean with every place that fits. The compiler rounds it to the type that an [`Averaging`] gives.
     Quotient,
     /// The mean in the type that `avg` declares.
     Mean,
 }
 
-/// The type of `avg` where Hive's cost-based optimizer leaves it alone, as in a window or a view's schema.
-pub fn declared_average_type(argument: &HiveType) -> HiveType {
-    let HiveType::Decimal { precision, scale } = *argument else { return HiveType::Double };
-    let extra = (HiveType::MAX_PRECISION - precision).min(4);
-    HiveType::decimal(precision + extra, scale + extra)
+/// How Hive computes one `avg` of decimals, which decides its scale.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Averaging {
+    /// By itself: in a window, in a view's schema, or without the cost-based optimizer.
+    Declared,
+    /// That optimizer has rewritten it as a sum over a count.
+    Rewritten,
+    /// The same, but reusing a `sum` that came earlier in the query.
+    AfterSum,
+}
+
+impl Averaging {
+    pub fn result_type(self, argument: &HiveType) -> HiveType {
+        let HiveType::Decimal { precision, scale } = *argument else { return HiveType::Double };
+        let extra = (HiveType::MAX_PRECISION - precision).min(4);
+        let declared = (precision + extra, scale + extra);
+        let over_count = |sum| decimal_result_type(Operator::Divide, sum, coercion::decimal_shape(&HiveType::BigInt));
+        match self {
+            Self::Rewritten if declared.1 >= 6 => over_count((sum_precision(precision), scale)),
+            Self::AfterSum if declared.1 >= 6 => over_count(declared),
+            _ => HiveType::decimal(declared.0, declared.1),
+        }
+    }
+}
+
+fn sum_precision(precision: u8) -> u8 {
+    (precision + 10).min(HiveType::MAX_PRECISION)
 }
 
 fn mean_of_pairs(call: &Call, which: usize) -> Result<Aggregate> {
@@ -161,9 +183,7 @@ struct Total {
 impl Total {
     fn new(ty: &HiveType, outcome: Outcome) -> Self {
         let (parameter, sum_type) = match *ty {
-            HiveType::Decimal { precision, scale } => {
-                (ty.clone(), HiveType::decimal((precision + 10).min(HiveType::MAX_PRECISION), scale))
-            }
+            HiveType::Decimal { precision, scale } => (ty.clone(), HiveType::decimal(sum_precision(precision), scale)),
             _ if ty.is_integer() => (ty.clone(), HiveType::BigInt),
             HiveType::Timestamp => (HiveType::Double, HiveType::Double),
             _ => (ty.clone(), HiveType::Double),
@@ -171,10 +191,10 @@ impl Total {
         let returns = match outcome {
             Outcome::Sum | Outcome::SumOrZero => sum_type.clone(),
             Outcome::Quotient if ty.is_decimal() => {
-                let [sum, count] = [&sum_type, &HiveType::BigInt].map(coercion::decimal_shape);
-                decimal_result_type(Operator::Divide, sum, count)
+                let (precision, scale) = coercion::decimal_shape(ty);
+                HiveType::decimal(HiveType::MAX_PRECISION, HiveType::MAX_PRECISION - (precision - scale))
             }
-            Outcome::Quotient | Outcome::Mean => declared_average_type(ty),
+            Outcome::Quotient | Outcome::Mean => Averaging::Declared.result_type(ty),
         };
         let (exact, approximate, counts) = Default::default();
         Self { outcome, argument: 0, parameter, sum_type, returns, exact, approximate, counts }

@@ -87,18 +87,14 @@ fn null_unless(column: Column, valid: impl Fn(usize) -> bool) -> Column {
     column.with_nulls(Some(&nulls))
 }
 
-/// The widest of `count` integer arguments.
+/// The narrowest integer type that holds all `count` arguments.
 fn integer_type(call: &Call, count: usize, class: &str) -> Result<HiveType> {
-    let widen = |widest: HiveType, ty: &HiveType| coercion::common_type(&widest, ty).filter(HiveType::is_integer);
-    let widest = call.types().iter().try_fold(HiveType::TinyInt, widen).filter(|_| call.arguments.len() == count);
-    widest.ok_or_else(|| {
-        let hint = text!("{} takes integers only. Use CAST first.", "{} 只接受整数，请先用 CAST 转换。", call.name);
-        no_method(call, class).with_hint(hint)
-    })
+    let signatures = [HiveType::TinyInt, HiveType::SmallInt, HiveType::Int, HiveType::BigInt].map(|ty| vec![ty; count]);
+    Ok(call.overload(class, &signatures.each_ref().map(Vec::as_slice))?.remove(0))
 }
 
 pub fn whole_division(call: &Call) -> Result<Scalar> {
-    integer_type(call, 2, "UDFOPLongDivide")?;
+    let parameters = call.overload("UDFOPLongDivide", &[&[HiveType::BigInt, HiveType::BigInt]])?;
     let by_zero = match call.arguments.iter().all(|argument| argument.constant.is_some()) {
         true => call.wrong_arguments("/ by zero"),
         false => Error::runtime("java.lang.ArithmeticException: / by zero"),
@@ -107,7 +103,7 @@ pub fn whole_division(call: &Call) -> Result<Scalar> {
         "Unlike /, div fails on a zero divisor. Write a div nullif(b, 0) to get NULL.",
         "与 / 不同，div 的除数为零时会报错。写成 a div nullif(b, 0) 可得到 NULL。"
     ));
-    Ok(Scalar::new([HiveType::BigInt, HiveType::BigInt], HiveType::BigInt, move |arguments, rows| {
+    Ok(Scalar::new(parameters, HiveType::BigInt, move |arguments, rows| {
         let (left, right) = (arguments[0].longs(), arguments[1].longs());
         let quotients = Column::from(pairwise(left, right, |a, b| if b == 0 { 0 } else { a.wrapping_div(b) }));
         let quotients = quotients.with_nulls(Column::any_null(arguments).as_ref());
@@ -141,7 +137,7 @@ fn signed_type(call: &Call, class: &str) -> Result<HiveType> {
     let ty = &argument.ty;
     operand_type(ty).or_else(|| temporal::is_interval(ty).then(|| ty.clone())).ok_or_else(|| {
         let expectation = "is expected to be a numeric or interval type";
-        call.wrong_type(0, format!("The 1st argument of {class} {expectation}, but {ty} is found"))
+        call.wrong_type(0, format!("The 1st argument of {class}  {expectation}, but {ty} is found"))
     })
 }
 

@@ -118,8 +118,9 @@ pub fn parse_instant(text: &[u8], default_zone: &Zone) -> Option<i128> {
 
 /// `CAST(text AS timestamp)`. It also takes a date alone, and drops a zone.
 pub fn cast_timestamp(text: &[u8]) -> Option<i128> {
+    let with_zone = || Some(trim(text)).filter(|text| text.len() > "yyyy-mm-dd".len()).and_then(zoned);
     timestamp(text, usize::MAX)
-        .or_else(|| Some(zoned(trim(text))?.0))
+        .or_else(|| Some(with_zone()?.0))
         .or_else(|| Some(i128::from(parse_date(text)?) * NANOS_PER_DAY))
 }
 
