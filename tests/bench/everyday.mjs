@@ -30,7 +30,7 @@ async function measure(host, runs) {
   times.set('Upload and LOAD lineitem', await host.upload());
   await host.close();
   times.set('Open that warehouse again', await host.open());
-  const { first, median } = await sample(runs, () => host.time(QUERIES.q06));
+  const { first, median } = await sample(runs, () => host.time(QUERIES.q06.hql));
   times.set('Q6, read from storage', first).set('Q6, again', median);
   await host.close();
   return times;

@@ -1,6 +1,6 @@
 // TPC-H over text that is in memory on both sides, and is parsed by every query.
 import { hive, openSession } from '../support/browser.mjs';
-import { QUERIES, upload } from '../tpch/tpch.mjs';
+import { upload } from '../tpch/tpch.mjs';
 import { DuckDb } from './duckdb.mjs';
 import { geometricMean, printHeader, printRow, sample, timeInPage } from './measure.mjs';
 
@@ -19,7 +19,7 @@ function checkRows(name, stdout, expected) {
   }
 }
 
-export async function queries({ profile, url, names, tables, workers, runs }) {
+export async function queries({ profile, url, chosenQueries, tables, workers, runs }) {
   const duck = await DuckDb.start(await profile.open(`${url}duckdb/`));
   const page = await openSession(await profile.open(`${url}api.html`), { storage: 'memory', workers });
   await hive(page, 'set skep.cache.columns=false');
@@ -31,11 +31,11 @@ export async function queries({ profile, url, names, tables, workers, runs }) {
   printHeader('Query', 'Skep, first run', 'Skep', 'DuckDB-Wasm', 'Skep is faster by');
   const lines = [];
   const print = (name, first, ours, theirs) => printRow(name, first, ours, theirs, `${(theirs / ours).toFixed(1)}x`);
-  for (const name of names) {
+  for (const [name, { hql, sql }] of chosenQueries) {
     try {
-      const ours = await sample(runs, () => timeInPage(page, QUERIES[name]));
-      checkRows(name, await hive(page, QUERIES[name]), await duck.rows(QUERIES[name]));
-      const theirs = await sample(runs, () => duck.time(QUERIES[name]));
+      const ours = await sample(runs, () => timeInPage(page, hql));
+      checkRows(name, await hive(page, hql), await duck.rows(sql));
+      const theirs = await sample(runs, () => duck.time(sql));
       lines.push([ours.first, ours.median, theirs.median]);
       print(name, ...lines.at(-1));
     } catch (error) {

@@ -39,7 +39,7 @@ test('Q1 and Q6 are right on two workers, and again after the browser restarts',
   const profile = site.profile(context);
   const open = async () => openSession(await profile.open(site.url('api.html')), { workers: 2 });
   const check = async (page) => {
-    assert.deepEqual({ q01: await hive(page, QUERIES.q01), q06: await hive(page, QUERIES.q06) }, expected);
+    assert.deepEqual({ q01: await hive(page, QUERIES.q01.hql), q06: await hive(page, QUERIES.q06.hql) }, expected);
     // A second worker is started only to be given a task.
     assert.equal((await workersNamed(page, 'skep-task')).length, 2);
   };

@@ -35,12 +35,18 @@ export const TABLES = {
   },
 };
 
-const queryFolder = path.join(ROOT, 'tests/tpch/queries');
+/** A folder's queries by name. NAME.sql is for DuckDB, and for Skep too unless there is a NAME.hql. */
+export function readQueries(folder) {
+  const read = (file) => fs.readFileSync(path.join(folder, file), 'utf8').replace(/;\s*$/, '');
+  const files = fs.readdirSync(folder).sort();
+  const names = files.filter((file) => file.endsWith('.sql')).map((file) => path.basename(file, '.sql'));
+  return Object.fromEntries(names.map((name) => {
+    const sql = read(`${name}.sql`);
+    return [name, { sql, hql: files.includes(`${name}.hql`) ? read(`${name}.hql`) : sql }];
+  }));
+}
 
-/** The text of each file in queries/, by its name less `.sql`. */
-export const QUERIES = Object.fromEntries(
-  fs.readdirSync(queryFolder).sort().map((file) => [path.basename(file, '.sql'), fs.readFileSync(path.join(queryFolder, file), 'utf8')]),
-);
+export const QUERIES = readQueries(path.join(ROOT, 'tests/tpch/queries'));
 
 /** Generates those of `tables` that are missing, and gives the folder that holds each as TABLE.tbl. */
 export function generate(scale, tables) {
