@@ -78,7 +78,9 @@ impl Engine {
 }
 
 async fn start() -> Result<Started, Failure> {
-    let open = async |storage: &str| Skep::open(&object(&[("storage", &storage.into())])).await.map_err(thrown);
+    let open = async |storage: &str| {
+        Skep::open(&object(&[("storage", &storage.into()), ("history", &JsValue::TRUE)])).await.map_err(thrown)
+    };
     let (skep, storage_trouble): (Skep, _) = match open("indexeddb").await {
         Ok(skep) => (skep.unchecked_into(), None),
         Err(trouble) => (open("memory").await?.unchecked_into(), Some(trouble)),

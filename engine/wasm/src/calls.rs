@@ -1,8 +1,13 @@
 //! What each call of the JavaScript API does to the session.
 
-use js_sys::ArrayBuffer;
+use std::rc::Rc;
+
+use js_sys::{ArrayBuffer, Uint8Array};
+use serde::Serialize;
 use skep_driver::{Client, Host, Outcome, Session};
 use skep_error::{Error, Result};
+use skep_protocol::{decode, encode};
+use skep_views::Views;
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::js::{export_bytes, import_bytes, object};
@@ -11,16 +16,27 @@ use crate::{files, rows};
 
 pub struct Api {
     session: Session,
+    views: Rc<Views>,
     /// The session's client, as the page last heard of it.
     saved_state: Vec<u8>,
 }
 
+/// The reply to a call that needs no session, and so need not wait for its turn.
+pub fn answer_alone(views: &Views, call: &Call) -> Option<JsValue> {
+    let Call::Request { bytes } = call else { return None };
+    views.answer_alone(&decode(&bytes.to_vec()).ok()?).map(|answer| encoded(&answer))
+}
+
+fn encoded(message: &impl Serialize) -> JsValue {
+    Uint8Array::from(encode(message).as_slice()).into()
+}
+
 impl Api {
-    pub async fn open(host: Host, state: &JsValue) -> Result<Self> {
+    pub async fn open(host: Host, state: &JsValue, views: Rc<Views>) -> Result<Self> {
         let restore = |state| postcard::from_bytes(&import_bytes(state)).expect("this module wrote the state");
         let client = state.dyn_ref::<ArrayBuffer>().map_or_else(|| Client::new("root"), restore);
         let session = Session::open(host, client).await?;
-        Ok(Self { session, saved_state: Vec::new() })
+        Ok(Self { session, views, saved_state: Vec::new() })
     }
 
     pub async fn answer(&mut self, id: CallId, call: Call) -> Result<JsValue> {
@@ -37,6 +53,10 @@ impl Api {
                 files::write(&mut self.session, &path, &data, &report).await.map(nothing)
             }
             Call::ReadFile { path } => files::read(&mut self.session, &path).await.map(JsValue::from),
+            Call::Request { bytes } => {
+                let emit = Rc::new(move |event| page::post_event(id, encoded(&event)));
+                Ok(encoded(&self.views.answer(&mut self.session, decode(&bytes.to_vec())?, emit).await))
+            }
         };
         self.save_state();
         reply

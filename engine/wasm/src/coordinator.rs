@@ -8,9 +8,10 @@ use futures::channel::oneshot;
 use skep_driver::Cancel;
 use skep_error::Error;
 use skep_scheduler::Workers;
+use skep_views::Views;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::calls::Api;
+use crate::calls::{Api, answer_alone};
 use crate::js::{on_message, scope};
 use crate::page::{self, Call, CallId, Greeting, Message};
 use crate::storage::PageAnswers;
@@ -23,6 +24,7 @@ struct Coordinator {
     running: Cell<Option<CallId>>,
     cancel: Cancel,
     workers: OnceCell<Rc<dyn Workers>>,
+    views: Rc<Views>,
     answers: Rc<PageAnswers>,
 }
 
@@ -37,6 +39,9 @@ impl Coordinator {
     fn receive(&self, message: Message) {
         match message {
             Message::Call(id, call) => {
+                if let Some(reply) = answer_alone(&self.views, &call) {
+                    return page::post_reply(id, reply);
+                }
                 self.waiting.borrow_mut().push_back((id, call));
                 self.wake.take();
             }
@@ -72,7 +77,7 @@ impl Coordinator {
     async fn open(&self, greeting: &Greeting) -> skep_error::Result<Api> {
         let host = crate::host::open(greeting, self.answers.clone(), self.cancel.clone()).await?;
         self.workers.get_or_init(|| host.workers.clone());
-        Api::open(host, &greeting.state).await
+        Api::open(host, &greeting.state, self.views.clone()).await
     }
 
     async fn run(&self, greeting: &Greeting) {

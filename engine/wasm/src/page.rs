@@ -56,6 +56,10 @@ pub enum Call {
     ReadFile {
         path: String,
     },
+    Request {
+        #[serde(with = "preserve")]
+        bytes: Uint8Array,
+    },
 }
 
 pub fn decode<T: DeserializeOwned>(message: JsValue) -> T {
