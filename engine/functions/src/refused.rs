@@ -36,8 +36,8 @@ pub const FUNCTIONS: &[Function] = &[
         binder: Binder::Scalar(refuse),
     },
     Function {
-        names: &["bloom_filter", "in_bloom_filter"],
-        usage: "bloom_filter(value), in_bloom_filter(value, filter)",
+        names: &["in_bloom_filter"],
+        usage: "in_bloom_filter(value, filter)",
         help: [
             "Tez passes these filters between its tasks, and there is no Tez here. Use IN or LEFT SEMI JOIN.",
             "这是 Tez 在任务之间传递的过滤器，而这里没有 Tez。请改用 IN 或 LEFT SEMI JOIN。",

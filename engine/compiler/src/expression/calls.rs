@@ -102,7 +102,8 @@ impl Binder<'_, '_> {
                 if !matches!(error.class(), Class::Execution { .. }) {
                     return error.about(span);
                 }
-                Error::coded(10014, format!("Wrong arguments '{token}': {error}"))
+                const HIVE_EXCEPTION: &str = "org.apache.hadoop.hive.ql.metadata.HiveException";
+                Error::coded(10014, format!("Wrong arguments '{token}': {HIVE_EXCEPTION}: {error}"))
                     .at(span)
                     .with_hint(error.hint().cloned())
             },

@@ -109,6 +109,7 @@ fn sha2(call: &Call) -> Result<Scalar> {
     call.expect_group(1, &[Group::Numeric])?;
     call.expect_int(1)?;
     let digest = match call.constant(1)?.as_long() {
+        Some(1) => write_digest::<Sha1>,
         Some(224) => write_digest::<Sha224>,
         Some(0 | 256) => write_digest::<Sha256>,
         Some(384) => write_digest::<Sha384>,

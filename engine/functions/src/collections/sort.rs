@@ -57,16 +57,30 @@ fn sort_array(call: &Call) -> Result<Scalar> {
                 .wrong_type(0, format!("Argument 1 of function SORT_ARRAY must be {expected}, but {ty} was found.")));
         }
     };
-    let of_maps = matches!(**item, HiveType::Map(..));
+    let item = (**item).clone();
     Ok(Scalar::new(call.types(), call.ty(0).clone(), move |columns, _| {
-        let mut keys = (*columns[0].lists().items).clone();
-        if of_maps {
-            // Maps compare by their entries in key order.
-            let entries = &keys.lists().items;
-            keys = sorted(&keys, &|_, a, b| entries.compare_rows(a, entries, b))?;
-        }
+        let keys = sort_keys(&columns[0].lists().items, &item)?;
         sorted(&columns[0], &|_, a, b| keys.compare_rows(a, &keys, b))
     }))
+}
+
+/// A column that orders as Hive orders `column`: maps go by their size, and then by their entries in key order.
+fn sort_keys(column: &Column, ty: &HiveType) -> Result<Column> {
+    let children = ty.child_types();
+    let data = match &column.data {
+        Data::Struct(members) => Data::Struct(
+            members.iter().zip(&children).map(|(member, ty)| sort_keys(member, ty)).collect::<Result<_>>()?,
+        ),
+        Data::List(Lists { ranges, items }) => {
+            let items = sort_keys(items, &children[0])?;
+            let lists = Column::new(Data::List(Lists::new(ranges.clone(), items.clone())), None);
+            let HiveType::Map(..) = ty else { return Ok(lists.with_nulls(column.nulls.as_ref())) };
+            let sizes = Column::from(Vec::from_iter(ranges.iter().map(|range| range.len() as i64)));
+            Data::Struct(vec![sizes, sorted(&lists, &|_, a, b| items.compare_rows(a, &items, b))?])
+        }
+        other => other.clone(),
+    };
+    Ok(Column::new(data, column.nulls.clone()))
 }
 
 fn sort_array_by(call: &Call) -> Result<Scalar> {

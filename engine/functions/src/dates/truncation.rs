@@ -3,7 +3,7 @@
 use skep_error::Result;
 use skep_java::calendar::{civil_from_days, days_from_civil, weekday};
 use skep_types::HiveType::{Timestamp, TimestampLocal};
-use skep_types::temporal::{NANOS_PER_DAY, NANOS_PER_SECOND, Zone, split_timestamp};
+use skep_types::temporal::{NANOS_PER_DAY, NANOS_PER_SECOND, split_timestamp};
 
 use super::arithmetic::date_as_text;
 use crate::{Binder, Call, Function, Scalar};
@@ -93,9 +93,7 @@ fn floor_seconds(time: i128, seconds: i128) -> i128 {
 
 fn floor(call: &Call, unit: &str, start: fn(i128) -> i128) -> Result<Scalar> {
     call.overload(&format!("UDFDateFloor{unit}"), &[&[Timestamp], &[TimestampLocal(String::new())]])?;
-    let ty @ TimestampLocal(zone) = call.ty(0) else {
-        return Ok(Scalar::by_row([Timestamp], Timestamp, move |row| Some(start(row.wide(0)))));
-    };
-    let zone = Zone::or_utc(zone);
-    Ok(Scalar::by_row(call.types(), ty.clone(), move |row| Some(zone.to_instant(start(zone.to_local(row.wide(0)))))))
+    let ty = if let TimestampLocal(_) = call.ty(0) { call.ty(0).clone() } else { Timestamp };
+    // Hive cuts a zoned timestamp by the server's zone, which is UTC, and not by the session's.
+    Ok(Scalar::by_row([ty.clone()], ty, move |row| Some(start(row.wide(0)))))
 }

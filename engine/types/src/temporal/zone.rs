@@ -26,10 +26,12 @@ impl Zone {
         let offset = ["GMT", "UTC", "UT"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
         let rules = match *offset.as_bytes() {
             [] | [b'Z'] if !name.is_empty() => TimeZone::UTC,
-            [sign @ (b'+' | b'-'), _, _, b':', _, _] => {
-                let (hours, minutes) = (offset[1..3].parse::<u8>().ok()?, offset[4..].parse::<u8>().ok()?);
-                let seconds = (i32::from(hours) * 60 + i32::from(minutes)) * if sign == b'-' { -60 } else { 60 };
-                TimeZone::fixed(Offset::from_seconds(seconds).ok().filter(|_| hours <= 18 && minutes < 60)?)
+            [sign @ (b'+' | b'-'), _, _, b':', _, _, ref rest @ ..] if matches!(rest, [] | [b':', _, _]) => {
+                let mut parts = offset[1..].split(':').chain(["0"]).take(3).zip([19, 60, 60]);
+                let seconds = parts.try_fold(0, |sum, (part, limit)| {
+                    Some(sum * 60 + i32::from(part.parse::<u8>().ok().filter(|&part| part < limit)?))
+                })?;
+                TimeZone::fixed(Offset::from_seconds(if sign == b'-' { -seconds } else { seconds }).ok()?)
             }
             _ => TimeZone::get(name).ok().filter(|rules| rules.iana_name() == Some(name))?,
         };
