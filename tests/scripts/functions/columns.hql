@@ -59,8 +59,15 @@ select id, pos, item from note lateral view outer posexplode(split(list, ',')) i
 --> 2	0	b
 --> 3	NULL	NULL
 --> 4	0	
-select stack(2, id, body, id, list) from note;
---! OK
+select stack(2, id * 1, upper(body), -id, upper(list)) from note;
+--> 1	蜂蜜 GREEN TEA
+--> -1	A,B,,C
+--> 2	  OOLONG 
+--> -2	B
+--> 3	NULL
+--> -3	NULL
+--> 4	
+--> -4	
 select rand(7), md5(list), hash(id, body), hex(list), mask(body), id from note;
 --> 0.7306990420600421	e25525e3d41f57be29ab0ecf3365ba14	314274380	612C622C2C63	蜂蜜 xxxxx xxx	1
 --> 0.7491696031336331	92eb5ffee6ae2fec3ad71c777531578f	-1689273502	62	  Xxxxxx 	2
