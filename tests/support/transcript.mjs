@@ -33,7 +33,7 @@ export function format(steps) {
   return `${lines.join('\n')}\n`;
 }
 
-function matches(pattern, line) {
+export function matches(pattern, line) {
   const literals = pattern.split(WILDCARD).map((part) => part.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
   return new RegExp(`^${literals.join('.*')}$`, 's').test(line);
 }

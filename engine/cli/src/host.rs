@@ -9,7 +9,7 @@ use skep_driver::{Cancel, Client, Clock, Host, Session};
 use skep_error::{Error, Result};
 use skep_store::Writers;
 
-use crate::Place;
+use crate::arguments::Place;
 use crate::disk::RealDisk;
 use crate::store::{NativeStore, io_error};
 use crate::threads::Threads;

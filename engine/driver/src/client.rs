@@ -53,8 +53,13 @@ impl Client {
         Zone::or_utc(&self.settings.get(keys::LOCAL_TIME_ZONE))
     }
 
-    pub(crate) fn site_file(&self) -> Option<Uri> {
+    /// Where `hive-site.xml` is.
+    pub fn configuration_directory(&self) -> Option<Uri> {
         let folder = |variable, below| Some(Uri::local(self.settings.environment.get(variable)?).join(below));
-        Some(folder("HIVE_CONF_DIR", "").or_else(|| folder("HIVE_HOME", "conf"))?.join("hive-site.xml"))
+        folder("HIVE_CONF_DIR", "").or_else(|| folder("HIVE_HOME", "conf"))
+    }
+
+    pub(crate) fn site_file(&self) -> Option<Uri> {
+        Some(self.configuration_directory()?.join("hive-site.xml"))
     }
 }

@@ -23,12 +23,7 @@ impl Execution<'_, '_> {
             Command::List(arguments) => self.list(arguments)?,
             Command::Delete(arguments) => self.delete(arguments)?,
             Command::Compile => return Err(Error::unsupported("COMPILE, which needs a Java virtual machine")),
-            Command::Shell(_) => {
-                return Err(Error::unsupported("shell commands here").with_hint(text!(
-                    "Type it in the terminal, or use dfs with a file:/// path.",
-                    "请在终端中输入，或使用 dfs 加 file:/// 路径。"
-                )));
-            }
+            Command::Shell(command) => return self.shell_command(command).await,
         }
         self.show_output();
         Ok(())

@@ -4,6 +4,7 @@ mod analyze;
 mod client;
 mod commands;
 mod dfs;
+mod escape;
 mod execution;
 mod exim;
 mod history;
@@ -22,6 +23,7 @@ mod workspace;
 mod write;
 
 pub use client::Client;
+pub use escape::{Captured, ShellEscape};
 pub use host::{Cancel, Clock, Host};
 pub use outcome::{Event, Observer, Outcome, Output, Watcher, notice_line};
 pub use query::{Planned, Progress};

@@ -10,7 +10,7 @@ use skep_settings::keys;
 use crate::client::HIVE_HOME;
 use crate::execution::Execution;
 use crate::warehouse::{Ending, Kind, Warehouse, always_overtaken};
-use crate::{Client, Host, Observer, Outcome, Receipt, Watcher};
+use crate::{Client, Host, Observer, Outcome, Receipt, ShellEscape, Watcher};
 
 /// How often a statement is run before it gives way to another tab or process for good.
 pub(crate) const MAX_ATTEMPTS: usize = 50;
@@ -20,13 +20,15 @@ pub struct Session {
     pub(crate) warehouse: Warehouse,
     pub client: Client,
     pub watcher: Option<Rc<dyn Watcher>>,
+    /// What runs `!command`.
+    pub shell: Option<ShellEscape>,
 }
 
 impl Session {
     /// Opens the warehouse in the host's store, or starts one there.
     pub async fn open(host: Host, client: Client) -> Result<Self> {
         let warehouse = Warehouse::new(&host, actor(&host, &client));
-        let mut session = Self { host, warehouse, client, watcher: None };
+        let mut session = Self { host, warehouse, client, watcher: None, shell: None };
         session.transact(Kind::Final, async |session| session.furnish().await).await?;
         // Old data is worth reading even where nothing can be deleted.
         session.warehouse.sweep().await.ok();
@@ -47,6 +49,8 @@ impl Session {
         let site = Uri::local(HIVE_HOME).join("conf/hive-site.xml");
         if !files.is_on_host(&site) {
             files.write(&site, include_bytes!("hive-site.xml")).await?;
+            let logging = site.join("../hive-log4j2.properties.template");
+            files.write(&logging, include_bytes!("hive-log4j2.properties.template")).await?;
         }
         Ok(())
     }

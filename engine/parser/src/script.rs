@@ -65,6 +65,8 @@ pub fn strip_comments(statement: &str) -> String {
                 at = line_end(statement, at);
                 copied = at;
             }
+            // In a shell command, `--` begins an option.
+            [b'!', ..] if kept.trim_ascii().is_empty() && statement[copied..at].trim_ascii().is_empty() => break,
             _ => at = piece_end(statement.as_bytes(), at),
         }
     }

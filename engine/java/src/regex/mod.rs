@@ -87,6 +87,11 @@ impl Pattern {
         self.next_match(text, from, 1)
     }
 
+    /// Like [`Self::find`], but also fills in the groups.
+    pub fn capture_next(&mut self, text: &str, from: &mut usize) -> Result<Option<Range<usize>>> {
+        self.next_match(text, from, self.groups.len())
+    }
+
     fn next_match(&mut self, text: &str, from: &mut usize, groups: usize) -> Result<Option<Range<usize>>> {
         if *from > text.len() || !self.search(text, *from, groups)? {
             return Ok(None);

@@ -42,6 +42,10 @@ impl Zone {
         &self.name
     }
 
+    pub fn rules(&self) -> &TimeZone {
+        &self.rules
+    }
+
     /// Seconds east of UTC at an instant.
     pub fn offset_at(&self, instant: i128) -> i32 {
         self.rules.to_offset(nearest_known(instant)).seconds()
