@@ -20,7 +20,7 @@ pub fn create(cx: &mut Context, statement: &CreateDatabase) -> Result<()> {
             "使用 CREATE DATABASE IF NOT EXISTS 可在已存在时跳过。"
         )));
     }
-    if !table::is_valid_name(name) {
+    if !table::is_valid_name(cx, name) {
         let error = refusal("InvalidObjectException", format!("{written} is not a valid database name"));
         return Err(error.about(*span).with_hint(table::name_hint()));
     }

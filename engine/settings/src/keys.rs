@@ -76,6 +76,7 @@ honoured! {
     DEFAULT_SERDE: String = "hive.default.serde";
     DEFAULT_RCFILE_SERDE: String = "hive.default.rcfile.serde";
     MATERIALIZED_VIEW_FORMAT: String = "hive.materializedview.fileformat";
+    SPECIAL_CHARACTERS_IN_NAMES: bool = "hive.support.special.characters.tablename";
     SCHEMA_EVOLUTION: bool = "hive.exec.schema.evolution";
     DISALLOW_INCOMPATIBLE_TYPE_CHANGES: bool = "hive.metastore.disallow.incompatible.col.type.changes";
     PARTITION_NAME_WHITELIST: String = "hive.metastore.partition.name.whitelist.pattern";

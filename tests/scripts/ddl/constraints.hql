@@ -80,7 +80,8 @@ alter table lot add constraint usual unique (kg) disable;
 --! FAILED: Execution Error, return code 1 from org.apache.hadoop.hive.ql.exec.DDLTask. InvalidObjectException(message:Constraint name already exists: usual)
 alter table lot add constraint by_grade foreign key (grade) references farm (id) disable;
 --! FAILED: Execution Error, return code 1 from org.apache.hadoop.hive.ql.exec.DDLTask. MetaException(message:Foreign key references id:string; but no corresponding primary key or unique key exists. Possible keys: [code:string;, id:int;])
-alter table lot set tblproperties ('external'='TRUE');
+alter table lot set tblproperties ('external'='true');
+--! FAILED: SemanticException [Error 10326]: Invalid Constraint syntax Table: default.lot has constraints enabled.Please remove those constraints to change this property.
 create table oops (a int primary key);
 --! FAILED: SemanticException [Error 10326]: Invalid Constraint syntax ENABLE/ENFORCED feature not supported yet. Please use DISABLE/NOT ENFORCED instead.
 create table oops (a int primary key disable, b int primary key disable);

@@ -11,7 +11,9 @@ use crate::{Context, failure, partition};
 pub fn set(table: &mut Table, properties: &Properties) -> Result<()> {
     let given = |wanted: &str| properties.iter().rfind(|(key, _)| key == wanted).map(|(_, value)| value);
     let is_true = |value: &String| value.eq_ignore_ascii_case("true");
-    if given("external").is_some_and(is_true) && table.constraints.iter().any(|constraint| constraint.enabled) {
+    if given("external").is_some_and(|value| value == "true")
+        && table.constraints.iter().any(|constraint| constraint.enabled)
+    {
         return Err(constraints::invalid(format!(
             "Table: {} has constraints enabled.Please remove those constraints to change this property.",
             table.full_name()

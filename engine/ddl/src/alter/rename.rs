@@ -41,7 +41,7 @@ pub fn rename(cx: &mut Context, old: &Table, name: &TableName) -> Result<()> {
 
 fn check_new_name(cx: &Context, old: &Table, renamed: &Table) -> Result<()> {
     let Table { database, name, .. } = renamed;
-    if !table::is_valid_name(name) {
+    if !table::is_valid_name(cx, name) {
         return Err(failure(format!("[{name}]: is not a valid table name")).with_hint(table::name_hint()));
     }
     if let Err(missing) = cx.database(database) {

@@ -31,13 +31,14 @@ pub fn alter(cx: &mut Context, old: &Table, spec: Option<&ast::PartitionSpec>, c
     let saved = table.clone();
     super::save(cx, table)?;
 
-    for partition in cx.metastore.partitions(&saved).filter(|_| cascade).cloned().collect::<Vec<_>>() {
+    let is_changed = old.storage.columns != saved.storage.columns;
+    for partition in cx.metastore.partitions(&saved).filter(|_| cascade && is_changed).cloned().collect::<Vec<_>>() {
         let mut partition = (*partition).clone();
         let storage = Storage { columns: saved.storage.columns.clone(), ..partition.storage(&saved).clone() };
         partition.set_storage(&saved, storage);
         cx.metastore.put_partition(&saved, partition);
     }
-    if !cascade && old.storage.columns != saved.storage.columns && cx.metastore.partitions(&saved).next().is_some() {
+    if !cascade && is_changed && cx.metastore.partitions(&saved).next().is_some() {
         cx.notices.push(text!(
             "The partitions that already exist keep their old columns. End the statement with CASCADE to change them too.",
             "已有的分区仍保留原来的列。在语句末尾加上 CASCADE 才会同时修改它们。"

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use skep_error::{Error, Result, Text, text};
 use skep_hdfs::FileSystems;
-use skep_metastore::{Metastore, Partition, Table, unescape_path_name};
+use skep_metastore::{Metastore, Partition, Table, escape_path_name, unescape_path_name};
 use skep_parser::ast::{self, TableName};
 use skep_settings::keys;
 
@@ -40,16 +40,27 @@ pub fn check(
     let is_wanted =
         |partition: &Partition| specs.is_empty() || specs.iter().any(|spec| spec.matches(&table, partition));
 
-    let stray = |hint: Text| {
-        if cx.settings.is(keys::MSCK_PATH_VALIDATION, "throw") { Err(failure("").with_hint(hint)) } else { Ok(()) }
-    };
-    let mut unknown = unknown_partitions(cx.metastore, cx.files, &table, &stray)?;
+    let mut unknown = unknown_partitions(cx.metastore, cx.files, &table, &|hint| stray(cx, hint))?;
     unknown.retain(is_wanted);
     let mut missing: Vec<_> =
         cx.metastore.partitions(&table).filter(|partition| is_wanted(partition)).cloned().collect();
     missing.retain(|partition| !uri(&partition.location).is_ok_and(|directory| cx.files.exists(&directory)));
 
     let label = |partition: &Partition| format!("{}:{}", table.name, partition.name(&table));
+    if repairs.add && !cx.settings.is(keys::MSCK_PATH_VALIDATION, "ignore") {
+        let needs_escapes =
+            |partition: &mut Partition| partition.values.iter().any(|value| escape_path_name(value) != *value);
+        for name in unknown.extract_if(.., needs_escapes).map(|partition| label(&partition)) {
+            stray(
+                cx,
+                text!(
+                    "The value of {name} has special characters. Use ADD PARTITION, or SET hive.msck.path.validation=ignore.",
+                    "{name} 的分区值含有特殊字符。请使用 ADD PARTITION，或执行 SET hive.msck.path.validation=ignore。"
+                ),
+            )?;
+            lines.push(format!("Repair: Cannot add partition {name} due to invalid characters in the name"));
+        }
+    }
     for (heading, labels) in [
         ("Partitions not in metastore:", unknown.iter().map(label).collect::<Vec<_>>()),
         ("Partitions missing from filesystem:", missing.iter().map(|partition| label(partition)).collect()),
@@ -65,6 +76,11 @@ pub fn check(
         cx.metastore.remove_partition(&table, &partition.values);
     }
     Ok(Listing::new(&[], lines))
+}
+
+/// A path that is no partition fails the statement, unless the settings say to pass over it.
+fn stray(cx: &Context, hint: Text) -> Result<()> {
+    if cx.settings.is(keys::MSCK_PATH_VALIDATION, "throw") { Err(failure("").with_hint(hint)) } else { Ok(()) }
 }
 
 /// The partitions that directories of `table` stand for and the metastore lacks. `stray` hears of anything else there.

@@ -10,8 +10,8 @@ use skep_types::HiveType;
 
 use crate::{Context, java_text, refusal};
 
-/// The width of the metastore's column for a default value or a check.
-const MAX_EXPRESSION_LENGTH: usize = 255;
+/// The width of the metastore's columns for a name, a default value or a check.
+const MAX_LENGTH: usize = 255;
 
 pub fn invalid(message: impl std::fmt::Display) -> Error {
     Error::coded(10326, format!("Invalid Constraint syntax {message}"))
@@ -36,6 +36,9 @@ pub fn check_definitions(cx: &Context, table: &Table, definitions: &[ast::Constr
 
 fn check(cx: &Context, table: &Table, definition: &ast::Constraint) -> Result<()> {
     use ast::ConstraintKind::{Check, Default, ForeignKey, NotNull, PrimaryKey, Unique};
+    if let Some(Ident { name, .. }) = definition.name.as_ref().filter(|name| name.name.chars().count() > MAX_LENGTH) {
+        return Err(invalid(format!("Constraint name: {name} exceeded maximum allowed length:{MAX_LENGTH}")));
+    }
     let unenforced = || {
         Some(text!(
             "Hive records keys but never enforces them. Write DISABLE NOVALIDATE after this one.",
@@ -66,15 +69,13 @@ fn check(cx: &Context, table: &Table, definition: &ast::Constraint) -> Result<()
     if definition.columns.iter().any(is_partition_column) {
         return Err(invalid("NOT NULL,DEFAULT and CHECK Constraints are not allowed with partition columns. "));
     }
-    if table.kind == TableKind::External && is_enabled(definition) {
+    if table.kind == TableKind::External && (is_enabled(definition) || definition.kind != NotNull) {
         return Err(invalid("Constraints are disallowed with External tables. Only RELY is allowed."));
     }
     let (Default(expression) | Check(expression)) = &definition.kind else { return Ok(()) };
     let written = expression.span.text(cx.source);
-    if written.chars().count() > MAX_EXPRESSION_LENGTH {
-        return Err(invalid(format!(
-            "Constraint value: {written} exceeded maximum allowed length:{MAX_EXPRESSION_LENGTH}"
-        )));
+    if written.chars().count() > MAX_LENGTH {
+        return Err(invalid(format!("Constraint value: {written} exceeded maximum allowed length:{MAX_LENGTH}")));
     }
     let column = definition.columns.first().and_then(|ident| table.storage.column_index(&ident.name));
     match (&definition.kind, column) {
@@ -95,6 +96,11 @@ fn check_default(cx: &Context, value: &Expr, wanted: &HiveType) -> Result<()> {
         }
     }
     let written = value.span.text(cx.source);
+    if !is_allowed(value) {
+        return Err(invalid(format!(
+            "Invalid Default value: {written}. DEFAULT only allows constant or function expressions"
+        )));
+    }
     let ty = (cx.examine)(cx, value, &[])?.ty;
     if ty != *wanted {
         return Err(invalid(format!(
@@ -104,11 +110,6 @@ fn check_default(cx: &Context, value: &Expr, wanted: &HiveType) -> Result<()> {
         .with_hint(text!(
             "Write DEFAULT CAST({written} AS {wanted}).",
             "请写成 DEFAULT CAST({written} AS {wanted})。"
-        )));
-    }
-    if !is_allowed(value) {
-        return Err(invalid(format!(
-            "Invalid Default value: {written}. DEFAULT only allows constant or function expressions"
         )));
     }
     Ok(())

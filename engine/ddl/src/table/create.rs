@@ -108,7 +108,7 @@ fn taken_hint(name: &str) -> skep_error::Text {
 pub fn blank(cx: &Context, name: &TableName, storage: Storage) -> Result<Table> {
     let (database, table) = cx.qualify(name);
     cx.database(&database).map_err(|error| error.about(name.span()))?;
-    if !is_valid_name(&table) {
+    if !is_valid_name(cx, &table) {
         let message = format!("org.apache.hadoop.hive.ql.metadata.HiveException: [{table}]: is not a valid table name");
         return Err(failure(message).about(name.span()).with_hint(name_hint()));
     }

@@ -12,8 +12,10 @@ use super::format;
 use crate::{Context, java_text};
 
 /// Of a database or a table.
-pub fn is_valid_name(name: &str) -> bool {
-    let allowed = |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '/');
+pub fn is_valid_name(cx: &Context, name: &str) -> bool {
+    let slashes = cx.settings.get(keys::SPECIAL_CHARACTERS_IN_NAMES);
+    let allowed =
+        |character: char| character.is_ascii_alphanumeric() || character == '_' || (slashes && character == '/');
     !name.is_empty() && name.len() <= 256 && name.chars().all(allowed) && !name.starts_with('/')
 }
 

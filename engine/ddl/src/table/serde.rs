@@ -12,6 +12,7 @@ pub const PARQUET: &str = "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiv
 pub const AVRO: &str = "org.apache.hadoop.hive.serde2.avro.AvroSerDe";
 pub const JSON: &str = "org.apache.hadoop.hive.serde2.JsonSerDe";
 const COLUMNAR: &str = "org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe";
+const MULTI_DELIMIT: &str = "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe";
 const OPEN_CSV: &str = "org.apache.hadoop.hive.serde2.OpenCSVSerde";
 const REGEX: &str = "org.apache.hadoop.hive.serde2.RegexSerDe";
 const CONTRIB_REGEX: &str = "org.apache.hadoop.hive.contrib.serde2.RegexSerDe";
@@ -27,13 +28,8 @@ const TRUSTING: [&str; 6] = [
 ];
 
 /// Those that Hive asks for the columns, and that give no comments back.
-const UNCOMMENTED: [&str; 5] = [
-    JSON,
-    OPEN_CSV,
-    CONTRIB_REGEX,
-    "org.apache.hive.hcatalog.data.JsonSerDe",
-    "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe",
-];
+const UNCOMMENTED: [&str; 5] =
+    [JSON, OPEN_CSV, CONTRIB_REGEX, "org.apache.hive.hcatalog.data.JsonSerDe", MULTI_DELIMIT];
 
 pub const FROM_DESERIALIZER: &str = "from deserializer";
 
@@ -70,6 +66,10 @@ pub fn initialize(table: &Table, storage: &mut Storage) -> Result<()> {
                 .with_hint(text!("List the columns in CREATE TABLE instead.", "请改为在 CREATE TABLE 中列出各列。")));
         }
         AVRO => storage.columns.iter_mut().for_each(|column| widen_for_avro(&mut column.ty)),
+        StorageFormat::LAZY_SIMPLE_SERDE | MULTI_DELIMIT => {
+            let as_text = StorageFormat { serde: format.serde, properties: format.properties, ..StorageFormat::text() };
+            skep_formats::encoder(&as_text, &storage.fields()).map_err(|cause| rejected(cause.message()))?;
+        }
         serde if TRUSTING.contains(&serde) || UNCOMMENTED.contains(&serde) => {}
         serde => return Err(unknown(serde)),
     }
@@ -91,17 +91,18 @@ fn widen_for_avro(ty: &mut HiveType) {
     }
 }
 
+fn rejected(message: impl std::fmt::Display) -> Error {
+    let exception = "org.apache.hadoop.hive.serde2.SerDeException";
+    failure(format!("java.lang.RuntimeException: MetaException(message:{exception} {message})"))
+}
+
 fn check_regex(format: &StorageFormat, columns: &[Column]) -> Result<()> {
-    let rejected = |message: String| {
-        let exception = "org.apache.hadoop.hive.serde2.SerDeException";
-        failure(format!("java.lang.RuntimeException: MetaException(message:{exception} {message})"))
-    };
     match format.properties.get("input.regex") {
         Some(regex) => {
             Pattern::new(regex).map_err(|cause| failure(format!("java.util.regex.PatternSyntaxException: {cause}")))?;
         }
         None if format.serde == REGEX => {
-            return Err(rejected("This table does not have serde property \"input.regex\"!".into()).with_hint(text!(
+            return Err(rejected("This table does not have serde property \"input.regex\"!").with_hint(text!(
                 "Add WITH SERDEPROPERTIES ('input.regex' = '..'), with one group for each column.",
                 "请加上 WITH SERDEPROPERTIES ('input.regex' = '..')，每列对应一个捕获组。"
             )));

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use skep_error::{Error, Result, text};
 use skep_hdfs::{Content, Disk, FileSystems, FsError, FsResult, Uri};
-use skep_metastore::{Partition, PartitionSpec, Table};
+use skep_metastore::{Partition, PartitionSpec, Storage, Table};
 use skep_settings::keys;
 
 use crate::execution::Execution;
@@ -156,7 +156,9 @@ impl Execution<'_, '_> {
         let mut partition = existing.unwrap_or_else(|| Partition::new(&table, values, now));
         let summary = fill_directory(&partition.location)?;
         if matches!(arrival, Arrival::Insert { overwrite: true, .. } | Arrival::Load { overwrite: true }) {
-            partition.own_storage = None;
+            // It takes the table's format and buckets, but keeps its own columns.
+            let columns = partition.storage(&table).columns.clone();
+            partition.set_storage(&table, Storage { columns, ..table.storage.clone() });
         }
         let record = statistics::Record {
             parameters: &mut partition.parameters,
