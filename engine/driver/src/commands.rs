@@ -34,6 +34,12 @@ impl Execution<'_, '_> {
     }
 
     fn set(&mut self, argument: &str) -> Result<()> {
+        if let [time, zone, name] = argument.split_whitespace().collect::<Vec<_>>()[..]
+            && time.eq_ignore_ascii_case("time")
+            && zone.eq_ignore_ascii_case("zone")
+        {
+            return self.session.client.settings.set("hive.local.time.zone", name);
+        }
         match argument.split_once('=') {
             None if matches!(argument, "" | "-v") => self.print("set", &self.settings().list(argument == "-v")),
             None => self.print("set", &[self.settings().show(argument)?]),

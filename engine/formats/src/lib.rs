@@ -53,14 +53,16 @@ pub trait Encoder {
 
 /// Reads the columns at the positions `wanted` of `fields`, in that order.
 pub fn decoder(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Box<dyn Decoder>> {
-    require_text(format)?;
-    Ok(Box::new(text::TextDecoder::new(format, fields, wanted, source)?))
+    Ok(match Container::of(format)? {
+        Container::Text => Box::new(text::TextDecoder::new(format, fields, wanted, source)?),
+    })
 }
 
 /// Writes batches that have one column for each of `fields`.
 pub fn encoder(format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn Encoder>> {
-    require_text(format)?;
-    Ok(Box::new(text::TextEncoder::new(format, fields)?))
+    Ok(match Container::of(format)? {
+        Container::Text => Box::new(text::TextEncoder::new(format, fields)?),
+    })
 }
 
 /// Whether the file `name` can be read in parts that are cut at line ends.
@@ -87,10 +89,20 @@ fn wanted_types(fields: &[Field], wanted: &[usize]) -> Vec<(usize, HiveType)> {
 }
 
 fn is_text(format: &StorageFormat) -> bool {
-    format.input_format.ends_with("TextInputFormat")
+    matches!(Container::of(format), Ok(Container::Text))
 }
 
-fn require_text(format: &StorageFormat) -> Result<()> {
-    let name = format.input_format.rsplit('.').next().unwrap_or_default();
-    if is_text(format) { Ok(()) } else { Err(Error::unsupported(format_args!("files of {name}"))) }
+/// The kind of file, which a table's InputFormat names.
+#[derive(Clone, Copy)]
+enum Container {
+    Text,
+}
+
+impl Container {
+    fn of(format: &StorageFormat) -> Result<Self> {
+        match format.input_format.rsplit('.').next().unwrap_or_default() {
+            "TextInputFormat" => Ok(Self::Text),
+            name => Err(Error::unsupported(format_args!("files of {name}"))),
+        }
+    }
 }

@@ -26,7 +26,7 @@ impl Timestamps {
     pub fn parse(&self, text: &[u8]) -> Option<i128> {
         // Two-digit years fall in 1940 to 2039.
         const PIVOT_YEAR: i64 = 2020;
-        let by_pattern = || self.patterns.iter().find_map(|pattern| pattern.parse(text, PIVOT_YEAR));
+        let by_pattern = || self.patterns.iter().find_map(|pattern| pattern.parse_as_joda(text, PIVOT_YEAR));
         let millis = self.takes_millis.then(|| parse::integer(text)).flatten().or_else(by_pattern);
         millis.map(|millis| i128::from(millis) * NANOS_PER_MILLI).or_else(|| temporal::parse_timestamp(text))
     }

@@ -36,6 +36,15 @@ struct Fields {
 impl DateFormat {
     /// Milliseconds since 1970. A two-digit year is put at most 80 years before `this_year`.
     pub fn parse(&self, text: &[u8], this_year: i64) -> Option<i64> {
+        self.read(text, this_year, false)
+    }
+
+    /// As Joda-Time reads the pattern: it must match all of the text, and `S` is a fraction rather than a count.
+    pub fn parse_as_joda(&self, text: &[u8], this_year: i64) -> Option<i64> {
+        self.read(text, this_year, true)
+    }
+
+    fn read(&self, text: &[u8], this_year: i64, as_joda: bool) -> Option<i64> {
         let (mut fields, mut rest) = (Fields { read: [(0, 0); 58], count: 0 }, text);
         for (index, &part) in self.parts.iter().enumerate() {
             let (letter, count) = match part {
@@ -64,6 +73,7 @@ impl DateFormat {
                         b'y' | b'Y' if count <= 2 && length == 2 && rest[0] != b'-' => {
                             (letter, first_year + (value - first_year).rem_euclid(100))
                         }
+                        b'S' if as_joda => (letter, value.checked_mul(1000)? / 10_i64.checked_pow(length as u32)?),
                         b'L' => (b'M', value),
                         b'k' => (b'H', if value == 24 { 0 } else { value }),
                         b'h' => (b'K', if value == 12 { 0 } else { value }),
@@ -75,7 +85,8 @@ impl DateFormat {
             fields.set(letter, value);
             rest = &rest[length..];
         }
-        (rest.len() < text.len()).then(|| fields.days().wrapping_mul(MILLIS_PER_DAY).wrapping_add(fields.time()))
+        let matches = if as_joda { rest.is_empty() } else { rest.len() < text.len() };
+        matches.then(|| fields.days().wrapping_mul(MILLIS_PER_DAY).wrapping_add(fields.time()))
     }
 }
 
