@@ -7,6 +7,7 @@ use skep_metastore::{Column, ConstraintKind, Table, TableKind, partition_name};
 use skep_parser::ast::{self, ExprKind, QueryBody};
 use skep_plan::logical::{Rel, Sink};
 use skep_plan::{Expr, FileLayout, Op};
+use skep_settings::keys;
 use skep_types::cast::{self, can_cast};
 use skep_types::{Comparison, Field, HiveType};
 
@@ -42,7 +43,8 @@ impl Compiler<'_> {
                 }
                 outputs.push(output);
             }
-            Ok((source, outputs))
+            if this.enabled(keys::MULTI_GROUP_BY_SINGLE_REDUCER) { check_shared_grouping(&outputs)?; }
+Ok((source, outputs))
         })
     }
 
@@ -179,21 +181,27 @@ impl Compiler<'_> {
     }
 }
 
-/// Whether INSERT converts `from` to `to`. Nested types need the same shape and member names.
-pub(crate) fn is_assignable(from: &HiveType, to: &HiveType) -> bool {
-    let inner = |from: &HiveType, to: &HiveType| *from == HiveType::Void || is_assignable(from, to);
-    match (from, to) {
-        (HiveType::Array(from), HiveType::Array(to)) => inner(from, to),
-        (HiveType::Map(key, value), HiveType::Map(to_key, to_value)) => inner(key, to_key) && inner(value, to_value),
-        (HiveType::Struct(from), HiveType::Struct(to)) => {
-            from.len() == to.len()
-                && from.iter().zip(to).all(|(a, b)| a.name.eq_ignore_ascii_case(&b.name) && inner(&a.ty, &b.ty))
+/// Hive gives branches with the same keys one reducer, which cannot make grouping sets.
+fn check_shared_grouping(outputs: &[Output]) -> Result<()> {
+    fn grouping(rel: &Rel) -> Option<(Vec<&Expr>, bool)> {
+        match rel {
+            Rel::Aggregate { keys, grouping, .. } => Some((keys.iter().map(|(_, key)| key).collect(), grouping.is_some())),
+            other => grouping(other.inputs().first()?),
         }
-        (HiveType::Union(from), HiveType::Union(to)) => {
-            from.len() == to.len() && from.iter().zip(to).all(|(a, b)| inner(a, b))
-        }
-        _ => to.is_primitive() && can_cast(from, to),
     }
+    let groupings: Vec<_> = outputs.iter().filter_map(|(sink, _)| grouping(&sink.input)).collect();
+    let is_shared = |keys: &Vec<&Expr>| groupings.iter().filter(|(other, _)| other == keys).count() > 1;
+    if !groupings.iter().any(|(keys, has_sets)| *has_sets && is_shared(keys)) {
+        return Ok(());
+    }
+    let message = "Grouping sets aggregations (with rollups or cubes) are not allowed when HIVEMULTIGROUPBYSINGLEREDUCER \
+                   is turned on. Set hive.multigroupby.singlereducer=false if you want to use grouping sets";
+    Err(Error::coded(10315, message))
+}
+
+/// Whether INSERT converts `from` to `to`. It converts nothing inside a nested type.
+pub(crate) fn is_assignable(from: &HiveType, to: &HiveType) -> bool {
+    if to.is_primitive() { can_cast(from, to) } else { from.to_string().eq_ignore_ascii_case(&to.to_string()) }
 }
 
 /// Identifies what a branch writes, unless that depends on the rows. What follows a NUL is for messages.

@@ -116,6 +116,10 @@ honoured! {
     UNIQUE_COLUMN_NAMES: bool = "hive.resultset.use.unique.column.names";
     REMOVE_ORDER_BY_IN_SUBQUERY: bool = "hive.remove.orderby.in.subquery";
     CBO_ENABLE: bool = "hive.cbo.enable";
+    COMPATIBILITY: String = "hive.compat";
+    INPUT_FORMAT: String = "hive.input.format";
+    GROUPING_SETS_PER_JOB: i64 = "hive.new.job.grouping.set.cardinality";
+    MULTI_GROUP_BY_SINGLE_REDUCER: bool = "hive.multigroupby.singlereducer";
 
     // Plans and jobs
     FETCH_TASK_CONVERSION: String = "hive.fetch.task.conversion";

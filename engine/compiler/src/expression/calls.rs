@@ -50,10 +50,10 @@ impl Binder<'_, '_> {
         if let Some(expr) = self.syntax_call(call, span)? {
             return Ok(expr);
         }
+        let arguments = self.arguments(call)?;
         if kind_of(name).is_none() {
             return Err(unknown_function(&call.name));
         }
-        let arguments = self.arguments(call)?;
         self.function(name, arguments, span)
     }
 

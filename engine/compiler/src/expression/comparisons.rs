@@ -53,7 +53,7 @@ impl Binder<'_, '_> {
             if let Some(category) = category(&operand.value.ty) {
                 let name = operator_name(comparison);
                 let why = format!(
-                    "The {ordinal} argument of {name} is expected to a primitive type, but {category} is found"
+                    "The {ordinal} argument of {name}  is expected to a primitive type, but {category} is found"
                 );
                 return Err(operand.mismatch(why));
             }

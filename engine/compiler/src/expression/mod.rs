@@ -13,16 +13,18 @@ mod windows;
 use skep_error::{Class, Error, Result, Span, text};
 use skep_parser::ast::{self, BinaryOp, ExprKind, IsTest, UnaryOp};
 use skep_plan::{AggregateCall, ColumnId, Expr, Op};
+use skep_settings::keys;
+use skep_types::coercion::decimal_shape;
 use skep_types::{Comparison, HiveType};
 
 pub(crate) use calls::{is_table_function, misplaced_table_function};
-pub(crate) use names::unknown_column;
+pub(crate) use names::{not_a_key, unknown_column};
 use token::Typed;
 pub(crate) use token::token;
 use windows::WindowGroup;
 
 use crate::compiler::Compiler;
-use crate::query::Grouping;
+use crate::query::{Grouping, Nesting};
 use crate::scope::Scope;
 use crate::subquery::{Attachment, Test};
 
@@ -55,6 +57,15 @@ pub(crate) struct Mention {
     pub name: ast::Ident,
     pub table: Option<ast::Ident>,
     pub clause: Clause,
+    /// The place and the last word of the whole select item or condition.
+    pub root: (Span, String),
+}
+
+/// What a subquery can see of the query that it is in.
+#[derive(Clone, Copy)]
+pub(crate) struct Outer<'a> {
+    pub scope: &'a Scope,
+    pub aggregates: &'a [(ColumnId, AggregateCall)],
 }
 
 /// All that an expression can see.
@@ -62,19 +73,20 @@ pub(crate) struct Mention {
 pub(crate) struct Surroundings<'a> {
     pub clause: Clause,
     pub scope: &'a Scope,
-    /// The scope of the query that this one is a subquery of.
-    pub outer: Option<&'a Scope>,
+    pub outer: Option<Outer<'a>>,
     /// The select list, for HAVING and ORDER BY.
     pub aliases: Option<&'a Scope>,
     pub grouping: Option<&'a Grouping>,
     pub select: Option<&'a ast::Select>,
     /// The window whose function's arguments these are.
     pub window: Option<&'a windows::Window>,
+    /// The whole select item or HAVING condition, at which Hive reports a column that is not grouped.
+    pub root: Option<&'a ast::Expr>,
 }
 
 impl<'a> Surroundings<'a> {
     pub fn new(clause: Clause, scope: &'a Scope) -> Self {
-        Self { clause, scope, outer: None, aliases: None, grouping: None, select: None, window: None }
+        Self { clause, scope, outer: None, aliases: None, grouping: None, select: None, window: None, root: None }
     }
 }
 
@@ -187,8 +199,13 @@ impl<'e> Binder<'_, 'e> {
     }
 
     fn binary(&mut self, op: BinaryOp, left: &ast::Expr, right: &ast::Expr, span: Span) -> Result<Expr> {
-        let (left, right) = (self.typed(left)?, self.typed(right)?);
-        match comparisons::comparison(op.symbol()) {
+        let (mut left, right) = (self.typed(left)?, self.typed(right)?);
+let is_ansi = || ["latest", "0.13"].iter().any(|level| self.compiler.env.settings.is(keys::COMPATIBILITY, level));
+if op == BinaryOp::Divide && left.value.ty.is_integer() && right.value.ty.is_integer() && is_ansi() {
+    let (precision, scale) = decimal_shape(&left.value.ty);
+    left.value = self.compiler.cast(left.value, &HiveType::decimal(precision, scale));
+}
+match comparisons::comparison(op.symbol()) {
             Some(comparison) => self.comparison(comparison, left, right),
             None => self.function(op.symbol(), vec![left, right], span),
         }
@@ -225,6 +242,7 @@ impl<'e> Binder<'_, 'e> {
         test: impl FnOnce(&mut Self, Vec<Expr>) -> Result<Test>,
     ) -> Result<Expr> {
         let refusal = match self.around.clause {
+Clause::Select if self.around.select.is_some_and(|select| select.distinct) => Some("Invalid subquery. Subquery with DISTINCT clause is not supported!"),
             Clause::Select | Clause::Where | Clause::Having => None,
             Clause::Aggregate => Some("Invalid subquery. Subquery in UDAF is not allowed."),
             _ => Some("Currently SubQuery expressions are only allowed as Where and Having Clause predicates"),
@@ -232,7 +250,8 @@ impl<'e> Binder<'_, 'e> {
         if let Some(refusal) = refusal {
             return Err(Error::semantic(format!("Unsupported SubQuery Expression {refusal}")).about(query.span));
         }
-        let relation = self.compiler.query(query, crate::query::Nesting::Expression(self.around.scope))?;
+        let outer = Outer { scope: self.around.scope, aggregates: &self.needs.aggregates };
+let relation = self.compiler.query(query, Nesting::Expression(outer))?;
         let test = test(self, relation.values())?;
         let ty = if let Test::Scalar(value) = &test { value.ty.clone() } else { HiveType::Boolean };
         let (result, read) = self.compiler.new_column("subquery", ty);

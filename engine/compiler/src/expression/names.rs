@@ -1,17 +1,17 @@
 //! Which column a name means.
 
-use skep_error::{Error, Result, Text, did_you_mean, text};
+use skep_error::{Error, Result, Span, Text, did_you_mean, text};
 use skep_parser::ast::{self, ExprKind, Ident};
 use skep_plan::Expr;
 use skep_types::Comparison;
 
-use super::{Binder, Clause, Mention, Typed};
+use super::{Binder, Clause, Mention, Typed, token};
 use crate::scope::{Named, Scope, Visibility};
 
 impl Binder<'_, '_> {
     pub(super) fn name(&mut self, name: &Ident) -> Result<Expr> {
         let around = self.around;
-        if let Some(grouping) = around.grouping.filter(|_| name.name == "grouping__id") {
+        if let Some(grouping) = around.grouping.filter(|_| name.name == "grouping__id" && around.scope.named(&name.name).next().is_none()) {
             return Ok(grouping.id_column());
         }
         let alias = around.aliases.and_then(|aliases| aliases.named(&name.name).next());
@@ -22,10 +22,12 @@ impl Binder<'_, '_> {
         {
             if around.clause == Clause::OrderBy {
                 self.unique(around.aliases.unwrap_or(around.scope), name)?;
+            } else {
+                self.compiler.planner.decline();
             }
             return self.compiler.copy(&alias.value);
         }
-        for scope in [Some(around.scope), around.outer].into_iter().flatten() {
+        for scope in [Some(around.scope), around.outer.map(|outer| outer.scope)].into_iter().flatten() {
             if let Some(column) = self.unique(scope, name)? {
                 return self.read(column, None, name);
             }
@@ -36,7 +38,7 @@ impl Binder<'_, '_> {
     /// `base.field` is a table's column if `base` names a table, and otherwise a struct's member.
     pub(super) fn field(&mut self, base: &ast::Expr, field: &Ident) -> Result<Expr> {
         if let ExprKind::Name(table) = &base.kind {
-            let scopes = [Some(self.around.scope), self.around.outer].into_iter().flatten();
+            let scopes = [Some(self.around.scope), self.around.outer.map(|outer| outer.scope)].into_iter().flatten();
             if let Some(column) = scopes.clone().find_map(|scope| scope.find(&table.name, &field.name)) {
                 return self.read(column, Some(table), field);
             }
@@ -53,7 +55,7 @@ impl Binder<'_, '_> {
     }
 
     /// The columns of `*` or `table.*`.
-    pub fn star(&mut self, table: Option<&ast::TableName>, span: skep_error::Span) -> Result<Vec<Named>> {
+    pub fn star(&mut self, table: Option<&ast::TableName>, span: Span) -> Result<Vec<Named>> {
         let scope = self.around.scope;
         let columns: Vec<_> = scope.star(table.map(|table| table.name.name.as_str())).collect();
         match table {
@@ -92,7 +94,13 @@ impl Binder<'_, '_> {
             self.compiler.rewrite_columns(table.unwrap_or(name).span.to(name.span), &[column]);
         }
         if let (Clause::Select | Clause::Having | Clause::OrderBy, Some(column)) = (clause, column.value.as_column()) {
-            self.needs.mentions.push(Mention { column, name: name.clone(), table: table.cloned(), clause });
+            self.needs.mentions.push(Mention {
+                column,
+                name: name.clone(),
+                table: table.cloned(),
+                clause,
+                root: self.root(name),
+            });
         }
         self.compiler.copy(&column.value)
     }
@@ -104,7 +112,12 @@ impl Binder<'_, '_> {
         let Some(second) = matches.find(|other| other.table != first.table && other.value != first.value) else {
             return Ok(Some(first));
         };
-        // An output alias hides a qualified output column of the same name.
+        // After GROUP BY, only the keys are left.
+let is_key = |column: &&Named| self.around.grouping.is_some_and(|grouping| grouping.position(&column.value).is_some());
+if let [key] = scope.named(&name.name).filter(is_key).collect::<Vec<_>>()[..] && self.around.clause != Clause::Aggregate {
+    return Ok(Some(key));
+}
+// An output alias hides a qualified output column of the same name.
         if let Some(alias) = [first, second].into_iter().find(|column| column.table.is_none()) {
             return Ok(Some(alias));
         }
@@ -118,6 +131,10 @@ impl Binder<'_, '_> {
             .with_hint(text!("Say which: {first} or {second}.", "请指明是 {first} 还是 {second}。")))
     }
 
+    fn root(&self, name: &Ident) -> (Span, String) {
+        self.around.root.map_or_else(|| (name.span, name.written.clone()), |root| (root.span, token(root)))
+    }
+
     fn unknown(&self, name: &Ident) -> Error {
         let around = self.around;
         let aliases = around.select.iter().flat_map(|select| &select.items).flat_map(|item| &item.aliases);
@@ -128,9 +145,8 @@ impl Binder<'_, '_> {
         let grouped = around.select.is_some_and(|select| select.group_by.is_some());
         let error = match around.clause {
             Clause::On => Error::coded(10009, format!("Invalid table alias '{}'", name.written)).at(name.span),
-            Clause::Select | Clause::Having if grouped => {
-                Error::coded(10025, format!("Expression not in GROUP BY key '{}'", name.written)).at(name.span)
-            }
+            Clause::Where if around.scope.has_table(&name.name) => invalid_reference(&name.written, name.span, around.scope),
+Clause::Select | Clause::Having if grouped => not_a_key(&self.root(name)),
             _ => unknown_column(
                 name,
                 around.aliases.filter(|_| around.clause == Clause::OrderBy).unwrap_or(around.scope),
@@ -138,6 +154,15 @@ impl Binder<'_, '_> {
         };
         error.with_hint(hint)
     }
+}
+
+pub(crate) fn not_a_key((span, token): &(Span, String)) -> Error {
+    Error::coded(10025, format!("Expression not in GROUP BY key '{token}'")).at(*span)
+}
+
+pub(super) fn invalid_reference(token: &str, span: Span, scope: &Scope) -> Error {
+let possible = scope.possible_names();
+Error::coded(10002, format!("Invalid column reference '{token}': (possible column names are: {possible})")).at(span)
 }
 
 pub(crate) fn unknown_column(name: &Ident, scope: &Scope) -> Error {
@@ -164,9 +189,9 @@ fn near_miss(scope: &Scope, name: &Ident) -> Option<Text> {
 
 fn alias_hint(alias: &str) -> Text {
     text!(
-        "{alias} is an alias in the select list, which only HAVING and ORDER BY can use. Repeat its expression, or put \
-         the query in a subquery.",
-        "{alias} 是 SELECT 列表中的别名，只有 HAVING 和 ORDER BY 能使用。请重复写出它的表达式，或把查询放进子查询。"
+        "{alias} is an alias from the select list, which is computed later. Repeat its expression here, or put the \
+         query in a subquery.",
+        "{alias} 是 SELECT 列表中的别名，此时还没有算出。请在这里重复写出它的表达式，或把查询放进子查询。"
     )
 }
 

@@ -2,19 +2,18 @@
 
 use skep_error::{Error, Result};
 use skep_parser::ast::{self, JoinConstraint, SourceKind};
-use skep_plan::logical::{Join, JoinHint, JoinKind, Rel, Side};
-use skep_settings::keys;
+use skep_plan::logical::{Join, JoinKind, Rel};
 
 use super::{Nesting, ambiguous_alias};
 use crate::compiler::Compiler;
-use crate::expression::{Clause, Needs, Surroundings};
+use crate::expression::{Clause, Needs, Outer, Surroundings};
 use crate::scope::{Named, Relation, Scope, Visibility};
 
 /// What the SELECT around a FROM clause means to its joins.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Around<'a> {
     pub hints: &'a [ast::Hint],
-    pub outer: Option<&'a Scope>,
+    pub outer: Option<Outer<'a>>,
 }
 
 impl Compiler<'_> {
@@ -26,9 +25,7 @@ impl Compiler<'_> {
             if let Some(alias) = alias_of(&join.source).filter(|alias| left.scope.has_table(&alias.name)) {
                 return Err(ambiguous_alias(alias));
             }
-            left = self.join(left, right, join, around)?;
-        }
-        Ok(left)
+            left = self.join(left, right, join, around)?; } if !from.joins.is_empty() { self.check_map_tables(around.hints, &left)?; } Ok(left)
     }
 
     fn join(&mut self, left: Relation, mut right: Relation, join: &ast::Join, around: Around) -> Result<Relation> {
@@ -39,7 +36,7 @@ impl Compiler<'_> {
             ast::JoinKind::Full => JoinKind::Full,
             ast::JoinKind::LeftSemi => JoinKind::Semi,
         };
-        let hint = self.join_hint(around.hints, kind, &left.scope, &right.scope)?;
+        let hint = self.join_hint(around.hints, kind, &left, &right)?;
         let mut scope = left.scope;
         let left_width = scope.0.len();
         scope.0.append(&mut right.scope.0);
@@ -66,39 +63,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn join_hint(&self, hints: &[ast::Hint], kind: JoinKind, left: &Scope, right: &Scope) -> Result<Option<JoinHint>> {
-        let named = |hint_name: &str, side: &Scope| {
-            let mut tables = hints.iter().filter(|hint| hint.name.name == hint_name).flat_map(|hint| &hint.arguments);
-            let is_one_table = side.0.iter().all(|column| column.table == side.0[0].table);
-            tables.find(|table| is_one_table && side.has_table(&table.name))
-        };
-        if !self.enabled(keys::IGNORE_MAP_JOIN_HINT) {
-            let (side, table) = match (named("mapjoin", left), named("mapjoin", right)) {
-                (Some(left), Some(right)) => {
-                    let message =
-                        format!("All tables are specified as map-table for join [{}, {}]", left.name, right.name);
-                    return Err(Error::coded(10058, message).about(left.span.to(right.span)));
-                }
-                (None, table) => (Side::Right, table),
-                (table, None) => (Side::Left, table),
-            };
-            if let Some(table) = table {
-                if matches!(
-                    (kind, side),
-                    (JoinKind::Full, _) | (JoinKind::Left, Side::Left) | (JoinKind::Right, Side::Right)
-                ) {
-                    return Err(Error::coded(10057, "MAPJOIN cannot be performed with OUTER JOIN").about(table.span));
-                }
-                return Ok(Some(JoinHint::MapJoin(side)));
-            }
-        }
-        let streamed = [(Side::Left, left), (Side::Right, right)]
-            .into_iter()
-            .find(|(_, side)| named("streamtable", side).is_some());
-        Ok(streamed.map(|(side, _)| JoinHint::Stream(side)))
-    }
-
-    fn source(&mut self, source: &ast::Source, around: Around) -> Result<Relation> {
+    pub(super) fn source(&mut self, source: &ast::Source, around: Around) -> Result<Relation> {
         source.alias.iter().for_each(|alias| self.rewrite_name(alias));
         let alias = alias_of(source).map_or("", |alias| &alias.name);
         let mut relation = match &source.kind {
@@ -110,7 +75,7 @@ impl Compiler<'_> {
                 return Err(Error::unsupported(format!("the partitioned table function {}", function.name.name))
                     .about(source.span));
             }
-            SourceKind::UniqueJoin(_) => return Err(Error::unsupported("UNIQUEJOIN").about(source.span)),
+            SourceKind::UniqueJoin(inputs) => self.unique_join(inputs, source.span)?,
         };
         for view in &source.lateral_views {
             relation = self.lateral_view(relation, view)?;
@@ -137,7 +102,7 @@ impl Compiler<'_> {
             if !is_same && !self.planner.is_cost_based() {
                 return Err(column.ambiguous());
             }
-            if originals[..position].iter().any(|known| known.name == original.name && known.table == original.table) {
+            if originals[..position].iter().any(|known| known.name == original.name && (original.table.is_none() || known.table == original.table)) {
                 first.visibility = if is_same { first.visibility } else { Visibility::Ambiguous };
                 column.name = format!("_col{position}");
                 columns.push(column);

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use skep_error::{Error, Result, text};
 use skep_parser::ast;
 use skep_plan::logical::Rel;
-use skep_plan::{ColumnId, Expr, GroupingSets, Op};
+use skep_plan::{AggregateCall, ColumnId, Expr, GroupingSets, Op};
 use skep_settings::keys;
 use skep_types::HiveType;
 
 use super::ordering::position;
 use crate::compiler::{Compiler, bigint};
-use crate::expression::{Clause, Mention, Needs, Surroundings, unknown_column};
+use crate::expression::{Clause, Mention, Needs, Surroundings, not_a_key, unknown_column};
 use crate::scope::Scope;
 
 const MAX_CUBE_KEYS: usize = 12;
@@ -141,16 +141,7 @@ impl Compiler<'_> {
     /// The groups of `input`, with the aggregates that `needs` has collected.
     pub(super) fn aggregate(&mut self, input: Rel, grouping: &Grouping, needs: &mut Needs) -> Result<Rel> {
         let calls = std::mem::take(&mut needs.aggregates);
-        let mut distinct = calls.iter().filter(|(_, call)| call.distinct).map(|(_, call)| &call.arguments);
-        let first_distinct = distinct.next();
-        if self.enabled(keys::GROUP_BY_SKEW) && distinct.any(|other| Some(other) != first_distinct) {
-            return Err(Error::coded(10022, "DISTINCT on different columns not supported with skew in data"));
-        }
-        if grouping.sets.is_some() && !self.enabled(keys::MAP_AGGREGATION) {
-            let message = "Grouping sets aggregations (with rollups or cubes) are not allowed if map-side  aggregation is \
-                           turned off. Set hive.map.aggr=true if you want to use grouping sets";
-            return Err(Error::coded(10209, message));
-        }
+        self.check_aggregates(grouping, &calls)?;
         Ok(Rel::Aggregate {
             input: Box::new(input),
             keys: grouping.keys.clone(),
@@ -159,12 +150,43 @@ impl Compiler<'_> {
         })
     }
 
-    /// For an input column that is read above the groups, but is not one of their keys.
+    /// What Hive's own GROUP BY jobs cannot do.
+fn check_aggregates(&self, grouping: &Grouping, calls: &[(ColumnId, AggregateCall)]) -> Result<()> {
+    let distinct = calls.iter().filter(|(_, call)| call.distinct).count();
+    let (skew, sets) = (self.enabled(keys::GROUP_BY_SKEW), grouping.sets().len());
+    let needs_extra_job = sets > 0 && sets as i64 > self.env.settings.get(keys::GROUPING_SETS_PER_JOB);
+    let reads_key = calls.iter().flat_map(|(_, call)| &call.arguments).any(|argument| grouping.position(argument).is_some());
+    let not_allowed = "Grouping sets aggregations (with rollups or cubes) are not allowed if";
+    Err(if skew && distinct > 1 {
+        Error::coded(10022, "DISTINCT on different columns not supported with skew in data")
+    } else if sets > 0 && !self.enabled(keys::MAP_AGGREGATION) {
+        let message = "map-side  aggregation is turned off. Set hive.map.aggr=true if you want to use grouping sets";
+        Error::coded(10209, format!("{not_allowed} {message}"))
+    } else if sets > 1 && reads_key {
+        let message = "aggregation function parameters overlap with the aggregation functions columns";
+        Error::coded(10210, format!("{not_allowed} {message}")).with_hint(text!(
+            "A key cannot also be an aggregate's argument here. Use count(*), or give it a second name in a subquery.",
+            "这里分组键不能同时作为聚合函数的参数。请用 count(*)，或在子查询中给它另起一个名字。"
+        ))
+    } else if needs_extra_job && distinct > 0 {
+        let message = "An additional MR job is introduced since the cardinality of grouping sets is more than \
+                           hive.new.job.grouping.set.cardinality. This functionality is not supported with distincts.";
+        Error::coded(10226, message)
+    } else if needs_extra_job && skew {
+        let message = "An additional MR job is introduced since the number of rows created per input row due to \
+                           grouping sets is more than hive.new.job.grouping.set.cardinality. There is no need to handle \
+                           skew separately. set hive.groupby.skewindata to false.";
+        Error::coded(10225, message)
+    } else {
+        return Ok(());
+    })
+}
+
+/// For an input column that is read above the groups, but is not one of their keys.
     pub(super) fn not_grouped(
         &self,
         column: ColumnId,
         mentions: &[Mention],
-        grouping: &Grouping,
         around: Surroundings,
     ) -> Error {
         let name = self.columns.name(column);
@@ -183,21 +205,15 @@ impl Compiler<'_> {
             ),
         };
         let of_column = || mentions.iter().filter(|mention| mention.column == column);
-        let has_key = |table: &ast::Ident| {
-            around.scope.star(Some(&table.name)).any(|column| grouping.position(&column.value).is_some())
-        };
         let error = match of_column().find(|mention| mention.clause == around.clause).or_else(|| of_column().next()) {
             None => Error::coded(10025, format!("Expression not in GROUP BY key {name}")),
-            Some(Mention { name, table, clause: Clause::OrderBy, .. }) => {
-                unknown_column(table.as_ref().unwrap_or(name), around.aliases.unwrap_or(around.scope))
-            }
-            Some(Mention { name, table: Some(table), .. }) if has_key(table) => {
+            Some(Mention { name, table: Some(_), clause: Clause::OrderBy, .. }) => {
                 Error::coded(10002, format!("Invalid column reference '{}'", name.written)).at(name.span)
             }
-            Some(Mention { name, table, .. }) => {
-                let first = table.as_ref().unwrap_or(name);
-                Error::coded(10025, format!("Expression not in GROUP BY key '{}'", first.written)).at(first.span)
+            Some(Mention { name, clause: Clause::OrderBy, .. }) => {
+                unknown_column(name, around.aliases.unwrap_or(around.scope))
             }
+            Some(mention) => not_a_key(&mention.root),
         };
         error.with_hint(hint)
     }

@@ -2,11 +2,13 @@
 
 mod from;
 mod grouping;
+mod hints;
 mod ordering;
 mod select;
 mod select_list;
 mod set_operations;
 mod tables;
+mod unique_join;
 mod values;
 mod views;
 
@@ -19,7 +21,8 @@ pub(crate) use from::Around;
 pub(crate) use grouping::Grouping;
 
 use crate::compiler::Compiler;
-use crate::scope::{Relation, Scope};
+use crate::expression::Outer;
+use crate::scope::Relation;
 
 /// Where a query stands.
 #[derive(Clone, Copy)]
@@ -30,7 +33,7 @@ pub(crate) enum Nesting<'a> {
     /// One side of UNION or its like.
     Operand,
     /// In an expression, whose scope its WHERE and HAVING may refer to.
-    Expression(&'a Scope),
+    Expression(Outer<'a>),
 }
 
 impl Compiler<'_> {

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use skep_error::{Error, Result, text};
 use skep_parser::ast;
 use skep_plan::logical::Rel;
-use skep_plan::{ColumnId, Expr};
+use skep_plan::{ColumnId, Expr, Op};
 
 use super::grouping::first_read;
 use super::{Around, Grouping, Nesting};
 use crate::compiler::Compiler;
-use crate::expression::{Clause, Needs, Surroundings};
+use crate::expression::{Clause, Needs, Outer, Surroundings};
 use crate::scope::{Named, Relation, Scope};
 
 impl Compiler<'_> {
@@ -22,7 +22,7 @@ impl Compiler<'_> {
         shared: Option<Relation>,
         nesting: Nesting,
     ) -> Result<Relation> {
-        let outer = if let Nesting::Expression(scope) = nesting { Some(scope) } else { None };
+        let outer = if let Nesting::Expression(outer) = nesting { Some(outer) } else { None };
         let Relation { rel, scope } = self.filtered_input(select, shared, outer)?;
         check_window_names(select)?;
         let grouping = select.group_by.as_ref().map(|group_by| self.grouping(group_by, select, &scope)).transpose()?;
@@ -50,7 +50,8 @@ impl Compiler<'_> {
         let mut order =
             if sees_input { Some(self.order_keys(ordering, &items, in_order_by, &mut needs)?) } else { None };
 
-        let no_keys = Grouping::default();
+        let keys = selected_keys(&items, &scope, select);
+let no_keys = Grouping::default();
         let rel = match grouping.as_ref().or((!needs.aggregates.is_empty()).then_some(&no_keys)) {
             None => rel,
             Some(grouping) => {
@@ -72,7 +73,7 @@ impl Compiler<'_> {
                 for (around, expr) in above {
                     grouping.replace_keys(expr);
                     if let Some(column) = first_read(expr, &ungrouped) {
-                        return Err(self.not_grouped(column, &needs.mentions, grouping, around));
+                        return Err(self.not_grouped(column, &needs.mentions, around));
                     }
                 }
                 rel
@@ -113,8 +114,10 @@ impl Compiler<'_> {
         match order {
             Some(keys) => self.order_by(relation, keys, ordering, nesting),
             None => {
-                let sources = sources_of_keys(&relation.scope, &scope, select);
-                relation.scope.0.extend(sources);
+                for (at, column) in keys.into_iter().filter(|_| select.transform.is_none()) {
+let value = relation.scope.0[at].value.clone();
+relation.scope.0.push(Named { value, ..column.clone() }.hidden());
+}
                 self.order_output(relation, ordering, nesting)
             }
         }
@@ -125,7 +128,7 @@ impl Compiler<'_> {
         &mut self,
         select: &ast::Select,
         shared: Option<Relation>,
-        outer: Option<&Scope>,
+        outer: Option<Outer>,
     ) -> Result<Relation> {
         if let (true, Some(group_by)) = (select.distinct, &select.group_by) {
             let near = group_by.keys.last().map_or(group_by.span, |key| key.span);
@@ -156,12 +159,23 @@ impl Compiler<'_> {
     ) -> Result<Vec<Expr>> {
         let Some(having) = &select.having else { return Ok(Vec::new()) };
         let is_grouped = select.group_by.is_some() || select.distinct;
-        let windows: BTreeSet<_> = needs.windows.iter().flat_map(|group| &group.calls).map(|(id, _)| *id).collect();
-        let usable = items.0.iter().filter(|item| is_grouped && first_read(&item.value, &windows).is_none());
+        // An alias counts only if it names a key or an aggregate, with nothing computed from it.
+        let is_aggregate = |value: &Expr| {
+            needs.aggregates.iter().any(|(id, _)| {
+                value.as_column() == Some(*id) || (value.op == Op::Cast && value.arguments[0].as_column() == Some(*id))
+            })
+        };
+        let is_key = |value: &Expr| {
+            select.distinct || around.grouping.is_some_and(|grouping| grouping.position(value).is_some())
+        };
+        let usable = items.0.iter().filter(|item| is_grouped && (is_key(&item.value) || is_aggregate(&item.value)));
         let aliases = Scope(usable.cloned().collect());
         let has_groups = is_grouped || !needs.aggregates.is_empty();
         let conditions = self
-            .binder(Surroundings { clause: Clause::Having, aliases: Some(&aliases), ..around }, needs)
+            .binder(
+                Surroundings { clause: Clause::Having, aliases: Some(&aliases), root: Some(having), ..around },
+                needs,
+            )
             .condition(having);
         if !has_groups || (!is_grouped && conditions.is_err()) {
             let hint = text!("To filter rows that are not grouped, use WHERE.", "没有分组时，请用 WHERE 过滤。");
@@ -186,7 +200,7 @@ impl Compiler<'_> {
     }
 
     fn not_distinct(&self, column: ColumnId, needs: &Needs, around: Surroundings) -> Error {
-        self.not_grouped(column, &needs.mentions, &Grouping::default(), around).with_hint(text!(
+        self.not_grouped(column, &needs.mentions, around).with_hint(text!(
             "After SELECT DISTINCT, ORDER BY can use only what is selected.",
             "SELECT DISTINCT 之后，ORDER BY 只能使用已选出的列。"
         ))
@@ -201,19 +215,15 @@ impl Compiler<'_> {
 fn keep_constant_keys(grouping: &Grouping, items: &mut Scope) {
     for item in items.0.iter_mut().filter(|item| grouping.sets.is_some() && item.value.as_literal().is_some()) {
         if let Some(at) = grouping.position(&item.value) {
-            item.value.op = skep_plan::Op::Column(grouping.keys[at].0);
+            item.value.op = Op::Column(grouping.keys[at].0);
         }
     }
 }
 
-/// After GROUP BY, a selected key can still be qualified by the table that it came from.
-fn sources_of_keys(outputs: &Scope, input: &Scope, select: &ast::Select) -> Vec<Named> {
-    let outputs =
-        outputs.0.iter().filter(|output| output.table.is_none() && (select.group_by.is_some() || select.distinct));
-    let qualified = |output: &Named| {
-        Some(Named { table: input.named(&output.name).next()?.table.clone(), ..output.clone() }.hidden())
-    };
-    outputs.filter_map(qualified).collect()
+/// After GROUP BY, sorting can name a selected key as the input did. Gives each such item's position, and that column.
+fn selected_keys<'a>(items: &Scope, input: &'a Scope, select: &ast::Select) -> Vec<(usize, &'a Named)> {
+    let items = items.0.iter().enumerate().filter(|_| select.group_by.is_some() || select.distinct);
+    items.filter_map(|(at, item)| Some((at, input.0.iter().find(|column| column.value == item.value)?))).collect()
 }
 
 fn check_window_names(select: &ast::Select) -> Result<()> {

@@ -32,7 +32,7 @@ impl Compiler<'_> {
                 columns.extend(matching);
                 continue;
             }
-            let value = self.binder(around, needs).bind(expr)?;
+            let value = self.binder(Surroundings { root: Some(expr), ..around }, needs).bind(expr)?;
             columns.push(match (&item.aliases[..], &expr.kind) {
                 ([alias], _) => {
                     self.rewrite_name(alias);

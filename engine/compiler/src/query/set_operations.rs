@@ -120,8 +120,8 @@ impl Compiler<'_> {
         if !operand.all {
             return Ok(Relation { rel, scope });
         }
-        let columns = vec![self.columns.add("copies", HiveType::BigInt)];
-        let call = TableCall { name: "replicate_rows".into(), arguments: vec![copies], columns, outer: false };
+        let columns = ["copies", "one"].map(|name| self.columns.add(name, HiveType::BigInt)).into();
+        let call = TableCall { name: "replicate_rows".into(), arguments: vec![copies, bigint(1)], columns, outer: false };
         Ok(Relation { rel: Rel::Generate { input: Box::new(rel), call, lateral: true }, scope })
     }
 }

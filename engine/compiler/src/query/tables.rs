@@ -7,6 +7,7 @@ use skep_metastore::Table;
 use skep_parser::ast::{self, SampleKind};
 use skep_plan::logical::Rel;
 use skep_plan::{Expr, Op, Sample, Scan, ScanColumn};
+use skep_settings::keys;
 use skep_types::{Comparison, Field, HiveType, Value};
 
 use crate::Read;
@@ -130,7 +131,12 @@ impl Compiler<'_> {
             SampleKind::Rows(rows) => Sample::Rows(*rows),
             SampleKind::Bytes(bytes) => Sample::Bytes(*bytes),
         };
-        if let Rel::Scan(scan) = &mut relation.rel {
+        let input_format = self.env.settings.get(keys::INPUT_FORMAT);
+if !matches!(of_split, Sample::Rows(_)) && !input_format.ends_with("CombineHiveInputFormat") {
+    let kind = if matches!(of_split, Sample::Percent(_)) { "Percentage" } else { "Total Length" };
+    return Err(Error::semantic(format!("{kind} sampling is not supported in {input_format}")).near(sample.span));
+}
+if let Rel::Scan(scan) = &mut relation.rel {
             scan.sample = Some(of_split);
         }
         Ok(())

@@ -3,7 +3,7 @@
 mod decorrelate;
 mod duplicate;
 
-use skep_error::{Result, Span};
+use skep_error::{Error, Result, Span};
 use skep_plan::logical::{JoinKind, Rel};
 use skep_plan::{AggregateCall, ColumnId, Expr, Op};
 use skep_types::{Comparison, HiveType};
@@ -115,7 +115,12 @@ impl Compiler<'_> {
         if decorrelate::is_total(&inner) {
             let row = decorrelator.one_row(inner)?;
             let value = match &test {
-                Test::Exists => row.if_present(Expr::boolean(true), Expr::boolean(false)),
+                Test::Exists if !row.conditions.is_empty() => {
+let message = "Invalid SubQuery expression: A predicate on EXISTS/NOT EXISTS SubQuery with implicit \
+                                   Aggregation(no Group By clause) cannot be rewritten.";
+return Err(Error::coded(10250, message));
+}
+Test::Exists => row.if_present(Expr::boolean(true), Expr::boolean(false)),
                 Test::In { value, candidate } => {
                     row.if_present(compare(Comparison::Equal, value, candidate), Expr::boolean(false))
                 }
