@@ -43,8 +43,10 @@ impl Compiler<'_> {
                 }
                 outputs.push(output);
             }
-            if this.enabled(keys::MULTI_GROUP_BY_SINGLE_REDUCER) { check_shared_grouping(&outputs)?; }
-Ok((source, outputs))
+            if this.enabled(keys::MULTI_GROUP_BY_SINGLE_REDUCER) {
+                check_shared_grouping(&outputs)?;
+            }
+            Ok((source, outputs))
         })
     }
 
@@ -185,7 +187,9 @@ Ok((source, outputs))
 fn check_shared_grouping(outputs: &[Output]) -> Result<()> {
     fn grouping(rel: &Rel) -> Option<(Vec<&Expr>, bool)> {
         match rel {
-            Rel::Aggregate { keys, grouping, .. } => Some((keys.iter().map(|(_, key)| key).collect(), grouping.is_some())),
+            Rel::Aggregate { keys, grouping, .. } => {
+                Some((keys.iter().map(|(_, key)| key).collect(), grouping.is_some()))
+            }
             other => grouping(other.inputs().first()?),
         }
     }

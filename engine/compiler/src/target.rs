@@ -49,7 +49,9 @@ impl Compiler<'_> {
     ) -> Result<Vec<String>> {
         let Some(written) = &target.partition else { return Ok(Vec::new()) };
         let first = written.values.first().map_or(written.span, |first| first.column.span);
-let at_spec = |code, message: &str| Error::coded(code, format!("{message} '{}'", last_token(target))).at(first.to(written.span));
+        let at_spec = |code, message: &str| {
+            Error::coded(code, format!("{message} '{}'", last_token(target))).at(first.to(written.span))
+        };
         let spec = skep_ddl::partition_spec(self.env.settings, self.env.context.now_millis, table, written)?;
         spec.validate(table, false).map_err(|error| error.about(written.span))?;
         let keys = &table.partition_columns;

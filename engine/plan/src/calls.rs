@@ -1,7 +1,7 @@
 //! Calls that are not scalar, and sort keys. As in a scalar call, arguments are as written, not cast.
 
 use serde::{Deserialize, Serialize};
-use skep_types::Direction;
+use skep_types::{Direction, HiveType, StorageFormat};
 
 use crate::{ColumnId, Expr};
 
@@ -35,6 +35,28 @@ pub struct TableCall {
     pub columns: Vec<ColumnId>,
     /// LATERAL VIEW OUTER: an input row that makes no rows makes one of NULLs.
     pub outer: bool,
+}
+
+/// TRANSFORM: the arguments are written as lines for a text utility, and the lines that it prints are the columns.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ScriptCall {
+    pub program: String,
+    pub options: Vec<String>,
+    pub arguments: Vec<Expr>,
+    pub input_format: StorageFormat,
+    pub output_format: StorageFormat,
+    pub columns: Vec<(ColumnId, HiveType)>,
+}
+
+impl ScriptCall {
+    pub fn command(&self) -> String {
+        self.options.iter().fold(self.program.clone(), |command, option| command + " " + option)
+    }
+
+    /// Whether it prints the same however its input is cut into tasks.
+    pub fn works_line_by_line(&self) -> bool {
+        self.program == "cut" || (self.program == "cat" && self.options.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

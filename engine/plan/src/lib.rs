@@ -25,7 +25,9 @@ pub mod operator;
 mod table;
 pub mod task;
 
-pub use calls::{AggregateCall, Frame, FrameUnit, GroupingSets, SortKey, TableCall, WindowCall, WindowFunction};
+pub use calls::{
+    AggregateCall, Frame, FrameUnit, GroupingSets, ScriptCall, SortKey, TableCall, WindowCall, WindowFunction,
+};
 pub use columns::{ColumnId, Columns};
 pub use expr::{Expr, Op};
 pub use table::{Buckets, DataFile, FileLayout, Partition, Sample, Scan, ScanColumn};

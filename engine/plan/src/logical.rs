@@ -5,7 +5,9 @@
 
 use skep_types::Value;
 
-use crate::{AggregateCall, ColumnId, Columns, Expr, FileLayout, GroupingSets, Scan, SortKey, TableCall, WindowCall};
+use crate::{
+    AggregateCall, ColumnId, Columns, Expr, FileLayout, GroupingSets, Scan, ScriptCall, SortKey, TableCall, WindowCall,
+};
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -68,6 +70,11 @@ pub enum Rel {
         call: TableCall,
         /// Written as LATERAL VIEW rather than in the select list.
         lateral: bool,
+    },
+    /// Only the rows that the script prints.
+    Script {
+        input: Box<Rel>,
+        call: ScriptCall,
     },
     /// The input's rows, sent to reducers and sorted within each.
     Shuffle {
@@ -188,6 +195,7 @@ impl Rel {
                 [ids(keys), grouping.iter().map(|grouping| grouping.id).collect(), ids(calls)].concat()
             }
             Rel::Window { input, calls, .. } => [input.output(), ids(calls)].concat(),
+            Rel::Script { call, .. } => ids(&call.columns),
             Rel::Generate { input, call, .. } => [input.output(), call.columns.clone()].concat(),
         }
     }
@@ -209,6 +217,7 @@ impl Rel {
                 let arguments = calls.iter_mut().flat_map(|(_, call)| &mut call.arguments);
                 partition_by.iter_mut().chain(order_by.iter_mut().map(|key| &mut key.expr)).chain(arguments).collect()
             }
+            Rel::Script { call, .. } => call.arguments.iter_mut().collect(),
             Rel::Generate { call, .. } => call.arguments.iter_mut().collect(),
             Rel::Shuffle { distribution, sort_by, .. } => {
                 let keys = if let Distribution::Hash(keys) = distribution { &mut keys[..] } else { &mut [] };
@@ -230,6 +239,7 @@ macro_rules! inputs {
                     | Rel::Aggregate { input, .. }
                     | Rel::Window { input, .. }
                     | Rel::Generate { input, .. }
+                    | Rel::Script { input, .. }
                     | Rel::Shuffle { input, .. }
                     | Rel::Limit { input, .. } => vec![input],
                     Rel::Join(join) => vec![&$($mutable)? join.left, &$($mutable)? join.right],

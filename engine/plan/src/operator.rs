@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use skep_types::{Direction, HiveType};
 
 use crate::logical::JoinKind;
-use crate::{AggregateCall, ColumnId, Expr, FileLayout, GroupingSets, ScanColumn, TableCall, WindowCall};
+use crate::{AggregateCall, ColumnId, Expr, FileLayout, GroupingSets, ScanColumn, ScriptCall, TableCall, WindowCall};
 
 /// A position in [`Plan::operators`](crate::jobs::Plan::operators).
 pub type OperatorId = usize;
@@ -52,6 +52,7 @@ pub enum OperatorKind {
         call: TableCall,
         lateral: bool,
     },
+    Script(ScriptCall),
     /// Passes on the rows of any of its parents, which all have its schema.
     Union,
     /// Counts the rows of one task.
@@ -75,6 +76,7 @@ impl OperatorKind {
             }
             Self::Join(Join { keys, residual, .. }) => keys.iter().map(|key| &key.streamed).chain(residual).collect(),
             Self::Window { calls, .. } => calls.iter().flat_map(|call| &call.arguments).collect(),
+            Self::Script(call) => call.arguments.iter().collect(),
             Self::Generate { call, .. } => call.arguments.iter().collect(),
             Self::TableScan { .. } | Self::Union | Self::Limit { .. } | Self::FileOutput(_) => Vec::new(),
         }

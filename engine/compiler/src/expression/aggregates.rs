@@ -14,8 +14,10 @@ use crate::compiler::{bigint, case};
 
 impl Binder<'_, '_> {
     pub(super) fn aggregate(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
-        if let Some(outer) = self.outer_aggregate(call, span) { return Ok(outer); }
-let is_distinct_list = self.around.select.is_some_and(|select| select.distinct);
+        if let Some(outer) = self.outer_aggregate(call, span) {
+            return Ok(outer);
+        }
+        let is_distinct_list = self.around.select.is_some_and(|select| select.distinct);
         let name = &call.name.written;
         let hint = match self.around.clause {
             Clause::Select if is_distinct_list => {
@@ -56,13 +58,14 @@ let is_distinct_list = self.around.select.is_some_and(|select| select.distinct);
     }
 
     /// The WHERE of a subquery in HAVING can read an aggregate that the outer query computes.
-fn outer_aggregate(&mut self, call: &ast::Call, span: Span) -> Option<Expr> {
-    let outer = self.around.outer.filter(|_| self.around.clause == Clause::Where)?;
-    let (aggregate, _) = self.within(Surroundings::new(Clause::Aggregate, outer.scope)).aggregate_call(call, span).ok()?;
-    outer.aggregates.iter().find(|(_, known)| *known == aggregate).map(|(id, _)| self.compiler.columns.read(*id))
-}
+    fn outer_aggregate(&mut self, call: &ast::Call, span: Span) -> Option<Expr> {
+        let outer = self.around.outer.filter(|_| self.around.clause == Clause::Where)?;
+        let (aggregate, _) =
+            self.within(Surroundings::new(Clause::Aggregate, outer.scope)).aggregate_call(call, span).ok()?;
+        outer.aggregates.iter().find(|(_, known)| *known == aggregate).map(|(id, _)| self.compiler.columns.read(*id))
+    }
 
-/// The call, and the type of its result.
+    /// The call, and the type of its result.
     pub(super) fn aggregate_call(&mut self, call: &ast::Call, span: Span) -> Result<(AggregateCall, HiveType)> {
         let name = &call.name.name;
         let Some(Kind::Aggregate(bind)) = kind_of(name) else { return Err(unknown_function(&call.name)) };

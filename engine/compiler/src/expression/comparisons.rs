@@ -86,13 +86,29 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn in_list(&mut self, operand: &ast::Expr, list: &[ast::Expr]) -> Result<Expr> {
-        let operands = self.all_typed(std::iter::once(operand).chain(list))?;
+        let (value, list) = (self.typed(operand)?, self.all_typed(list)?);
+        // Text meets the text in a list as text, even if it meets the rest as numbers.
+        let (alike, others): (Vec<_>, Vec<_>) =
+            list.into_iter().partition(|item| value.value.ty.is_text() && item.value.ty.is_text());
+        if alike.is_empty() || others.is_empty() {
+            return self.one_of(value, alike.into_iter().chain(others));
+        }
+        let value = Typed { value: self.shared(value.value), ..value };
+        let again = Typed::implied(self.compiler.copy(&value.value)?, value.span);
+        let tests = vec![self.one_of(again, alike)?, self.one_of(value, others)?];
+        Ok(self.compiler.test(Op::Or, tests))
+    }
+
+    fn one_of(&mut self, value: Typed, list: impl IntoIterator<Item = Typed>) -> Result<Expr> {
+        let span = value.span;
+        let operands: Vec<_> = std::iter::once(value).chain(list).collect();
         let Some(ty) = meeting_type(&operands.iter().collect::<Vec<_>>()) else {
             let types: Vec<_> = operands.iter().map(|operand| operand.value.ty.to_string()).collect();
             let (value, list) = (&types[0], types[1..].join(", "));
             let why = format!("The arguments for IN should be the same type! Types are: {{{value} IN ({list})}}");
-            return Err(Error::semantic(format!("Wrong arguments '{}': {why}", operands[operands.len() - 1].token))
-                .at(operand.span));
+            return Err(
+                Error::semantic(format!("Wrong arguments '{}': {why}", operands[operands.len() - 1].token)).at(span)
+            );
         };
         let arguments = operands.into_iter().map(|operand| self.compiler.cast(operand.value, &ty)).collect();
         Ok(self.compiler.test(Op::In, arguments))

@@ -200,12 +200,13 @@ impl<'e> Binder<'_, 'e> {
 
     fn binary(&mut self, op: BinaryOp, left: &ast::Expr, right: &ast::Expr, span: Span) -> Result<Expr> {
         let (mut left, right) = (self.typed(left)?, self.typed(right)?);
-let is_ansi = || ["latest", "0.13"].iter().any(|level| self.compiler.env.settings.is(keys::COMPATIBILITY, level));
-if op == BinaryOp::Divide && left.value.ty.is_integer() && right.value.ty.is_integer() && is_ansi() {
-    let (precision, scale) = decimal_shape(&left.value.ty);
-    left.value = self.compiler.cast(left.value, &HiveType::decimal(precision, scale));
-}
-match comparisons::comparison(op.symbol()) {
+        let is_ansi =
+            || ["latest", "0.13"].iter().any(|level| self.compiler.env.settings.is(keys::COMPATIBILITY, level));
+        if op == BinaryOp::Divide && left.value.ty.is_integer() && right.value.ty.is_integer() && is_ansi() {
+            let (precision, scale) = decimal_shape(&left.value.ty);
+            left.value = self.compiler.cast(left.value, &HiveType::decimal(precision, scale));
+        }
+        match comparisons::comparison(op.symbol()) {
             Some(comparison) => self.comparison(comparison, left, right),
             None => self.function(op.symbol(), vec![left, right], span),
         }
@@ -242,7 +243,9 @@ match comparisons::comparison(op.symbol()) {
         test: impl FnOnce(&mut Self, Vec<Expr>) -> Result<Test>,
     ) -> Result<Expr> {
         let refusal = match self.around.clause {
-Clause::Select if self.around.select.is_some_and(|select| select.distinct) => Some("Invalid subquery. Subquery with DISTINCT clause is not supported!"),
+            Clause::Select if self.around.select.is_some_and(|select| select.distinct) => {
+                Some("Invalid subquery. Subquery with DISTINCT clause is not supported!")
+            }
             Clause::Select | Clause::Where | Clause::Having => None,
             Clause::Aggregate => Some("Invalid subquery. Subquery in UDAF is not allowed."),
             _ => Some("Currently SubQuery expressions are only allowed as Where and Having Clause predicates"),
@@ -251,7 +254,7 @@ Clause::Select if self.around.select.is_some_and(|select| select.distinct) => So
             return Err(Error::semantic(format!("Unsupported SubQuery Expression {refusal}")).about(query.span));
         }
         let outer = Outer { scope: self.around.scope, aggregates: &self.needs.aggregates };
-let relation = self.compiler.query(query, Nesting::Expression(outer))?;
+        let relation = self.compiler.query(query, Nesting::Expression(outer))?;
         let test = test(self, relation.values())?;
         let ty = if let Test::Scalar(value) = &test { value.ty.clone() } else { HiveType::Boolean };
         let (result, read) = self.compiler.new_column("subquery", ty);

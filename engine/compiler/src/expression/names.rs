@@ -11,7 +11,9 @@ use crate::scope::{Named, Scope, Visibility};
 impl Binder<'_, '_> {
     pub(super) fn name(&mut self, name: &Ident) -> Result<Expr> {
         let around = self.around;
-        if let Some(grouping) = around.grouping.filter(|_| name.name == "grouping__id" && around.scope.named(&name.name).next().is_none()) {
+        if let Some(grouping) =
+            around.grouping.filter(|_| name.name == "grouping__id" && around.scope.named(&name.name).next().is_none())
+        {
             return Ok(grouping.id_column());
         }
         let alias = around.aliases.and_then(|aliases| aliases.named(&name.name).next());
@@ -113,11 +115,14 @@ impl Binder<'_, '_> {
             return Ok(Some(first));
         };
         // After GROUP BY, only the keys are left.
-let is_key = |column: &&Named| self.around.grouping.is_some_and(|grouping| grouping.position(&column.value).is_some());
-if let [key] = scope.named(&name.name).filter(is_key).collect::<Vec<_>>()[..] && self.around.clause != Clause::Aggregate {
-    return Ok(Some(key));
-}
-// An output alias hides a qualified output column of the same name.
+        let is_key =
+            |column: &&Named| self.around.grouping.is_some_and(|grouping| grouping.position(&column.value).is_some());
+        if let [key] = scope.named(&name.name).filter(is_key).collect::<Vec<_>>()[..]
+            && self.around.clause != Clause::Aggregate
+        {
+            return Ok(Some(key));
+        }
+        // An output alias hides a qualified output column of the same name.
         if let Some(alias) = [first, second].into_iter().find(|column| column.table.is_none()) {
             return Ok(Some(alias));
         }
@@ -145,8 +150,10 @@ if let [key] = scope.named(&name.name).filter(is_key).collect::<Vec<_>>()[..] &&
         let grouped = around.select.is_some_and(|select| select.group_by.is_some());
         let error = match around.clause {
             Clause::On => Error::coded(10009, format!("Invalid table alias '{}'", name.written)).at(name.span),
-            Clause::Where if around.scope.has_table(&name.name) => invalid_reference(&name.written, name.span, around.scope),
-Clause::Select | Clause::Having if grouped => not_a_key(&self.root(name)),
+            Clause::Where if around.scope.has_table(&name.name) => {
+                invalid_reference(&name.written, name.span, around.scope)
+            }
+            Clause::Select | Clause::Having if grouped => not_a_key(&self.root(name)),
             _ => unknown_column(
                 name,
                 around.aliases.filter(|_| around.clause == Clause::OrderBy).unwrap_or(around.scope),
@@ -161,8 +168,8 @@ pub(crate) fn not_a_key((span, token): &(Span, String)) -> Error {
 }
 
 pub(super) fn invalid_reference(token: &str, span: Span, scope: &Scope) -> Error {
-let possible = scope.possible_names();
-Error::coded(10002, format!("Invalid column reference '{token}': (possible column names are: {possible})")).at(span)
+    let possible = scope.possible_names();
+    Error::coded(10002, format!("Invalid column reference '{token}': (possible column names are: {possible})")).at(span)
 }
 
 pub(crate) fn unknown_column(name: &Ident, scope: &Scope) -> Error {

@@ -203,7 +203,7 @@ impl Binder<'_, '_> {
     fn misplaced_window(&self, call: &ast::Call, spec: &ast::WindowSpec) -> Error {
         let last_key = spec.order_by.last().map(|key| &key.expr).or(spec.partition_by.last());
         let (near, span) = last_key.map_or((call.name.written.clone(), spec.span), |key| (token(key), key.span));
-invalid_reference(&near, span, self.around.scope).with_hint(text!(
+        invalid_reference(&near, span, self.around.scope).with_hint(text!(
             "A window function is computed after WHERE, GROUP BY and HAVING. Give it an alias in a subquery, and use that outside.",
             "窗口函数在 WHERE、GROUP BY 和 HAVING 之后才计算。请在子查询中给它起别名，再在外层使用。"
         ))

@@ -25,7 +25,12 @@ impl Compiler<'_> {
             if let Some(alias) = alias_of(&join.source).filter(|alias| left.scope.has_table(&alias.name)) {
                 return Err(ambiguous_alias(alias));
             }
-            left = self.join(left, right, join, around)?; } if !from.joins.is_empty() { self.check_map_tables(around.hints, &left)?; } Ok(left)
+            left = self.join(left, right, join, around)?;
+        }
+        if !from.joins.is_empty() {
+            self.check_map_tables(around.hints, &left)?;
+        }
+        Ok(left)
     }
 
     fn join(&mut self, left: Relation, mut right: Relation, join: &ast::Join, around: Around) -> Result<Relation> {
@@ -102,7 +107,10 @@ impl Compiler<'_> {
             if !is_same && !self.planner.is_cost_based() {
                 return Err(column.ambiguous());
             }
-            if originals[..position].iter().any(|known| known.name == original.name && (original.table.is_none() || known.table == original.table)) {
+            if originals[..position]
+                .iter()
+                .any(|known| known.name == original.name && (original.table.is_none() || known.table == original.table))
+            {
                 first.visibility = if is_same { first.visibility } else { Visibility::Ambiguous };
                 column.name = format!("_col{position}");
                 columns.push(column);

@@ -151,44 +151,41 @@ impl Compiler<'_> {
     }
 
     /// What Hive's own GROUP BY jobs cannot do.
-fn check_aggregates(&self, grouping: &Grouping, calls: &[(ColumnId, AggregateCall)]) -> Result<()> {
-    let distinct = calls.iter().filter(|(_, call)| call.distinct).count();
-    let (skew, sets) = (self.enabled(keys::GROUP_BY_SKEW), grouping.sets().len());
-    let needs_extra_job = sets > 0 && sets as i64 > self.env.settings.get(keys::GROUPING_SETS_PER_JOB);
-    let reads_key = calls.iter().flat_map(|(_, call)| &call.arguments).any(|argument| grouping.position(argument).is_some());
-    let not_allowed = "Grouping sets aggregations (with rollups or cubes) are not allowed if";
-    Err(if skew && distinct > 1 {
-        Error::coded(10022, "DISTINCT on different columns not supported with skew in data")
-    } else if sets > 0 && !self.enabled(keys::MAP_AGGREGATION) {
-        let message = "map-side  aggregation is turned off. Set hive.map.aggr=true if you want to use grouping sets";
-        Error::coded(10209, format!("{not_allowed} {message}"))
-    } else if sets > 1 && reads_key {
-        let message = "aggregation function parameters overlap with the aggregation functions columns";
-        Error::coded(10210, format!("{not_allowed} {message}")).with_hint(text!(
+    fn check_aggregates(&self, grouping: &Grouping, calls: &[(ColumnId, AggregateCall)]) -> Result<()> {
+        let distinct = calls.iter().filter(|(_, call)| call.distinct).count();
+        let (skew, sets) = (self.enabled(keys::GROUP_BY_SKEW), grouping.sets().len());
+        let needs_extra_job = sets > 0 && sets as i64 > self.env.settings.get(keys::GROUPING_SETS_PER_JOB);
+        let reads_key =
+            calls.iter().flat_map(|(_, call)| &call.arguments).any(|argument| grouping.position(argument).is_some());
+        let not_allowed = "Grouping sets aggregations (with rollups or cubes) are not allowed if";
+        Err(if skew && distinct > 1 {
+            Error::coded(10022, "DISTINCT on different columns not supported with skew in data")
+        } else if sets > 0 && !self.enabled(keys::MAP_AGGREGATION) {
+            let message =
+                "map-side  aggregation is turned off. Set hive.map.aggr=true if you want to use grouping sets";
+            Error::coded(10209, format!("{not_allowed} {message}"))
+        } else if sets > 1 && reads_key {
+            let message = "aggregation function parameters overlap with the aggregation functions columns";
+            Error::coded(10210, format!("{not_allowed} {message}")).with_hint(text!(
             "A key cannot also be an aggregate's argument here. Use count(*), or give it a second name in a subquery.",
             "这里分组键不能同时作为聚合函数的参数。请用 count(*)，或在子查询中给它另起一个名字。"
         ))
-    } else if needs_extra_job && distinct > 0 {
-        let message = "An additional MR job is introduced since the cardinality of grouping sets is more than \
+        } else if needs_extra_job && distinct > 0 {
+            let message = "An additional MR job is introduced since the cardinality of grouping sets is more than \
                            hive.new.job.grouping.set.cardinality. This functionality is not supported with distincts.";
-        Error::coded(10226, message)
-    } else if needs_extra_job && skew {
-        let message = "An additional MR job is introduced since the number of rows created per input row due to \
+            Error::coded(10226, message)
+        } else if needs_extra_job && skew {
+            let message = "An additional MR job is introduced since the number of rows created per input row due to \
                            grouping sets is more than hive.new.job.grouping.set.cardinality. There is no need to handle \
                            skew separately. set hive.groupby.skewindata to false.";
-        Error::coded(10225, message)
-    } else {
-        return Ok(());
-    })
-}
+            Error::coded(10225, message)
+        } else {
+            return Ok(());
+        })
+    }
 
-/// For an input column that is read above the groups, but is not one of their keys.
-    pub(super) fn not_grouped(
-        &self,
-        column: ColumnId,
-        mentions: &[Mention],
-        around: Surroundings,
-    ) -> Error {
+    /// For an input column that is read above the groups, but is not one of their keys.
+    pub(super) fn not_grouped(&self, column: ColumnId, mentions: &[Mention], around: Surroundings) -> Error {
         let name = self.columns.name(column);
         let by_number = around
             .select

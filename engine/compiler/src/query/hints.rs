@@ -22,17 +22,30 @@ fn contains(rel: &Rel, test: &dyn Fn(&Rel) -> bool) -> bool {
 }
 
 impl Compiler<'_> {
-    pub(super) fn join_hint(&mut self, hints: &[Hint], kind: JoinKind, left: &Relation, right: &Relation) -> Result<Option<JoinHint>> {
+    pub(super) fn join_hint(
+        &mut self,
+        hints: &[Hint],
+        kind: JoinKind,
+        left: &Relation,
+        right: &Relation,
+    ) -> Result<Option<JoinHint>> {
         let sides = [(Side::Right, right), (Side::Left, left)];
-        let named = |hint_name| sides.into_iter().filter(move |(_, side)| covers(hints, hint_name, &side.scope)).map(|(side, _)| side);
+        let named = |hint_name| {
+            sides.into_iter().filter(move |(_, side)| covers(hints, hint_name, &side.scope)).map(|(side, _)| side)
+        };
         if self.enabled(keys::IGNORE_MAP_JOIN_HINT) || named("mapjoin").next().is_none() {
             return Ok(named("streamtable").next().map(JoinHint::Stream));
         }
         let needs_reducer = |rel: &Rel| matches!(rel, Rel::Aggregate { .. } | Rel::Shuffle { .. } | Rel::Union { .. });
         if sides.iter().any(|(_, side)| contains(&side.rel, &needs_reducer)) && !self.planner.is_cost_based() {
-            return Err(Error::coded(10227, "Not all clauses are supported with mapjoin hint. Please remove mapjoin hint."));
+            return Err(Error::coded(
+                10227,
+                "Not all clauses are supported with mapjoin hint. Please remove mapjoin hint.",
+            ));
         }
-        let keeps_all_rows = |side| matches!((kind, side), (JoinKind::Full, _) | (JoinKind::Left, Side::Left) | (JoinKind::Right, Side::Right));
+        let keeps_all_rows = |side| {
+            matches!((kind, side), (JoinKind::Full, _) | (JoinKind::Left, Side::Left) | (JoinKind::Right, Side::Right))
+        };
         match named("mapjoin").find(|&side| !keeps_all_rows(side)) {
             Some(side) => Ok(Some(JoinHint::MapJoin(side))),
             None => Err(Error::coded(10057, "MAPJOIN cannot be performed with OUTER JOIN")),

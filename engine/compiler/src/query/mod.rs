@@ -8,6 +8,7 @@ mod select;
 mod select_list;
 mod set_operations;
 mod tables;
+mod transform;
 mod unique_join;
 mod values;
 mod views;

@@ -51,7 +51,7 @@ impl Compiler<'_> {
             if sees_input { Some(self.order_keys(ordering, &items, in_order_by, &mut needs)?) } else { None };
 
         let keys = selected_keys(&items, &scope, select);
-let no_keys = Grouping::default();
+        let no_keys = Grouping::default();
         let rel = match grouping.as_ref().or((!needs.aggregates.is_empty()).then_some(&no_keys)) {
             None => rel,
             Some(grouping) => {
@@ -115,9 +115,9 @@ let no_keys = Grouping::default();
             Some(keys) => self.order_by(relation, keys, ordering, nesting),
             None => {
                 for (at, column) in keys.into_iter().filter(|_| select.transform.is_none()) {
-let value = relation.scope.0[at].value.clone();
-relation.scope.0.push(Named { value, ..column.clone() }.hidden());
-}
+                    let value = relation.scope.0[at].value.clone();
+                    relation.scope.0.push(Named { value, ..column.clone() }.hidden());
+                }
                 self.order_output(relation, ordering, nesting)
             }
         }
@@ -204,10 +204,6 @@ relation.scope.0.push(Named { value, ..column.clone() }.hidden());
             "After SELECT DISTINCT, ORDER BY can use only what is selected.",
             "SELECT DISTINCT 之后，ORDER BY 只能使用已选出的列。"
         ))
-    }
-
-    fn transform(&mut self, _: Relation, transform: &ast::Transform) -> Result<Relation> {
-        Err(Error::unsupported("TRANSFORM").about(transform.command.span))
     }
 }
 

@@ -121,7 +121,8 @@ impl Compiler<'_> {
             return Ok(Relation { rel, scope });
         }
         let columns = ["copies", "one"].map(|name| self.columns.add(name, HiveType::BigInt)).into();
-        let call = TableCall { name: "replicate_rows".into(), arguments: vec![copies, bigint(1)], columns, outer: false };
+        let call =
+            TableCall { name: "replicate_rows".into(), arguments: vec![copies, bigint(1)], columns, outer: false };
         Ok(Relation { rel: Rel::Generate { input: Box::new(rel), call, lateral: true }, scope })
     }
 }

@@ -132,11 +132,13 @@ impl Compiler<'_> {
             SampleKind::Bytes(bytes) => Sample::Bytes(*bytes),
         };
         let input_format = self.env.settings.get(keys::INPUT_FORMAT);
-if !matches!(of_split, Sample::Rows(_)) && !input_format.ends_with("CombineHiveInputFormat") {
-    let kind = if matches!(of_split, Sample::Percent(_)) { "Percentage" } else { "Total Length" };
-    return Err(Error::semantic(format!("{kind} sampling is not supported in {input_format}")).near(sample.span));
-}
-if let Rel::Scan(scan) = &mut relation.rel {
+        if !matches!(of_split, Sample::Rows(_)) && !input_format.ends_with("CombineHiveInputFormat") {
+            let kind = if matches!(of_split, Sample::Percent(_)) { "Percentage" } else { "Total Length" };
+            return Err(
+                Error::semantic(format!("{kind} sampling is not supported in {input_format}")).near(sample.span)
+            );
+        }
+        if let Rel::Scan(scan) = &mut relation.rel {
             scan.sample = Some(of_split);
         }
         Ok(())

@@ -33,7 +33,8 @@ impl Compiler<'_> {
             joined = Some(match joined {
                 None => Relation { rel, scope },
                 Some(mut left) => {
-                    let conditions = own.iter().enumerate().map(|(at, key)| matches_any(keys.iter().map(|known| &known[at]), key));
+                    let conditions =
+                        own.iter().enumerate().map(|(at, key)| matches_any(keys.iter().map(|known| &known[at]), key));
                     let conditions = conditions.collect::<Option<_>>().ok_or_else(invalid)?;
                     left.scope.0.append(&mut scope.0);
                     Relation { rel: left.rel.join(JoinKind::Full, rel, conditions), scope: left.scope }

@@ -141,7 +141,9 @@ impl<'a, 'e> Decorrelator<'a, 'e> {
                     "Unsupported SubQuery Expression: Correlated Sub Queries cannot contain Windowing clauses.";
                 return Err(Error::coded(10249, message));
             }
-            Rel::Limit { .. } | Rel::Union { .. } => return refuse(lifted, "under LIMIT or UNION"),
+            Rel::Limit { .. } | Rel::Union { .. } | Rel::Script { .. } => {
+                return refuse(lifted, "under LIMIT, UNION or TRANSFORM");
+            }
             _ => {}
         }
         Ok(lifted)

@@ -49,6 +49,7 @@ fn ids_mut(rel: &mut Rel) -> Vec<&mut ColumnId> {
         Rel::Scan(scan) => firsts(&mut scan.columns),
         Rel::Values { columns, .. } | Rel::Source { columns } => columns.iter_mut().collect(),
         Rel::Project { columns, .. } => firsts(columns),
+        Rel::Script { call, .. } => firsts(&mut call.columns),
         Rel::Window { calls, .. } => firsts(calls),
         Rel::Generate { call, .. } => call.columns.iter_mut().collect(),
         Rel::Aggregate { keys, grouping, calls, .. } => {

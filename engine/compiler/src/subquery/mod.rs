@@ -116,11 +116,11 @@ impl Compiler<'_> {
             let row = decorrelator.one_row(inner)?;
             let value = match &test {
                 Test::Exists if !row.conditions.is_empty() => {
-let message = "Invalid SubQuery expression: A predicate on EXISTS/NOT EXISTS SubQuery with implicit \
+                    let message = "Invalid SubQuery expression: A predicate on EXISTS/NOT EXISTS SubQuery with implicit \
                                    Aggregation(no Group By clause) cannot be rewritten.";
-return Err(Error::coded(10250, message));
-}
-Test::Exists => row.if_present(Expr::boolean(true), Expr::boolean(false)),
+                    return Err(Error::coded(10250, message));
+                }
+                Test::Exists => row.if_present(Expr::boolean(true), Expr::boolean(false)),
                 Test::In { value, candidate } => {
                     row.if_present(compare(Comparison::Equal, value, candidate), Expr::boolean(false))
                 }

@@ -8,6 +8,7 @@ mod held_table;
 mod join;
 mod reduce_output;
 mod row_by_row;
+mod script;
 mod spill_order;
 mod window;
 
@@ -82,6 +83,7 @@ pub fn build(
         OperatorKind::Window { partition_by, order_by, calls } => {
             Box::new(window::Window::new(partition_by, order_by, calls, setup))
         }
+        OperatorKind::Script(call) => Box::new(script::Script::new(call, setup)?),
         OperatorKind::Generate { call, .. } => Box::new(generate::Generate::new(call, setup)?),
         &OperatorKind::FileOutput(Destination::Scratch(id) | Destination::HashTable(id)) => {
             Box::new(file_output::ScratchOutput::new(id))

@@ -87,6 +87,14 @@ impl Planner<'_> {
                 let output = [self.builder.output(&stream), call.columns.clone()].concat();
                 self.builder.add(stream, OperatorKind::Generate { call, lateral }, &output)
             }
+            Rel::Script { input, call } => {
+                let mut stream = self.stream(*input, Demand::IN_ORDER)?;
+                if !call.works_line_by_line() && !self.builder.is_one_task(&stream) {
+                    stream = self.builder.shuffle(stream, Exchange::single(Vec::new())).0;
+                }
+                let output: Vec<_> = call.columns.iter().map(|(id, _)| *id).collect();
+                self.builder.add(stream, OperatorKind::Script(call), &output)
+            }
             Rel::Shuffle { input, distribution, sort_by } => self.shuffle(*input, distribution, sort_by, demand)?,
             Rel::Limit { input, offset, count } => {
                 let mut stream = self.first_rows(*input, offset.saturating_add(count))?;

@@ -12,7 +12,7 @@ impl Parser<'_> {
         let start = self.span();
         let before_string = self.token(1).kind == Kind::String;
         let literal = match (self.kind(), self.word()) {
-            (Kind::Number, _) => self.number_literal(),
+            (Kind::Number, _) => self.number_literal()?,
             (Kind::String, _) => {
                 let mut value = self.string()?;
                 while self.kind() == Kind::String {
@@ -52,7 +52,7 @@ impl Parser<'_> {
         Ok(Constant { text: text.to_owned(), expr })
     }
 
-    fn number_literal(&mut self) -> Literal {
+    fn number_literal(&mut self) -> Result<Literal> {
         let length = number_length(self.word());
         let suffix = match &self.word()[length..] {
             "y" => Some(NumberSuffix::TinyInt),
@@ -62,7 +62,15 @@ impl Parser<'_> {
             "bd" => Some(NumberSuffix::Decimal),
             _ => None,
         };
-        Literal::Number { digits: self.advance().text(self.source)[..length].to_owned(), suffix }
+        let span = self.advance();
+        let written = span.text(self.source);
+        if suffix != Some(NumberSuffix::Double) && written[length..].contains(char::is_lowercase) {
+            let hint = text!("Write {}.", "请写成 {}。", written.to_uppercase());
+            return Err(Error::coded(10029, format!("Invalid numerical constant '{written}'"))
+                .at(span)
+                .with_hint(hint));
+        }
+        Ok(Literal::Number { digits: written[..length].to_owned(), suffix })
     }
 
     fn charset_literal(&mut self) -> Result<Literal> {

@@ -150,7 +150,7 @@ impl Parser<'_> {
         self.expect("from")?;
         let operand = self.expr()?;
         self.expect(")")?;
-        Ok(call(unit, start, vec![operand]))
+        Ok(call(if unit == "week" { "weekofyear" } else { unit }, start, vec![operand]))
     }
 
     fn floor(&mut self) -> Result<ExprKind> {
