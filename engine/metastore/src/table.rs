@@ -214,10 +214,10 @@ impl Table {
     }
 
     /// The format of `storage`, which is this table's or one of its partitions', with the table's properties laid over
-    /// the SerDe's: what a reader or a writer is given.
+    /// the SerDe's: what a reader or a writer is given. A SerDe property that a partition lacks is the table's.
     pub fn effective_format(&self, storage: &Storage) -> StorageFormat {
-        let mut format = storage.format.clone();
-        format.properties.extend(self.parameters.clone());
-        format
+        let layers = [&self.storage.format.properties, &storage.format.properties, &self.parameters];
+        let properties = layers.into_iter().flat_map(Clone::clone).collect();
+        StorageFormat { properties, ..storage.format.clone() }
     }
 }

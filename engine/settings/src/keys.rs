@@ -70,6 +70,8 @@ honoured! {
     // Tables and files
     WAREHOUSE_DIR: String = "hive.metastore.warehouse.dir";
     REPLICATION: i64 = "dfs.replication";
+    READ_SUBDIRECTORIES: bool = "mapreduce.input.fileinputformat.input.dir.recursive";
+    MAX_CREATED_FILES: i64 = "hive.exec.max.created.files";
     FILE_FORMAT_CHECK: bool = "hive.fileformat.check";
     DEFAULT_FILE_FORMAT: String = "hive.default.fileformat";
     DEFAULT_FILE_FORMAT_MANAGED: String = "hive.default.fileformat.managed";

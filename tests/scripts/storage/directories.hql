@@ -52,3 +52,26 @@ insert into p partition (shop=2, origin) values (1, 'cn'), (2, 'in');
 show partitions p;
 --> shop=1/origin=__HIVE_DEFAULT_PARTITION__
 --> shop=1/origin=cn
+
+-- A local result leaves an empty directory of the same name in HDFS.
+dfs -ls -C /root/out;
+--> /root/out/teas
+
+-- Subdirectories are read only on request.
+dfs -mkdir /user/hive/warehouse/t/below;
+dfs -cp /user/hive/warehouse/t/000000_0 /user/hive/warehouse/t/below;
+select * from t;
+--! Failed with exception java.io.IOException:java.io.IOException: Not a file: hdfs://localhost:9000/user/hive/warehouse/t/below
+select max(id), count(id) from t;
+--> 3	1
+set mapreduce.input.fileinputformat.input.dir.recursive=true;
+select * from t;
+--> 3	white
+--> 3	white
+
+-- A partition takes from its table the SerDe properties that it lacks.
+create table late (id int, name string) partitioned by (k int);
+load data local inpath '/root/data/load/shelf/plain' into table late partition (k=1);
+alter table late set serdeproperties ('field.delim'=',');
+select * from late;
+--> 3	white	1

@@ -112,7 +112,8 @@ impl Execution<'_, '_> {
         }
         let count = |bytes: &[u8]| bytes.iter().filter(|byte| !matches!(byte, b'\n' | b'\r')).count() as u64;
         let mut size = 0;
-        for file in files.data_files(&subject.location().parse()?)? {
+        let entries = files.list(&subject.location().parse()?).unwrap_or_default();
+        for file in entries.iter().filter(|entry| entry.is_file() && !entry.uri.is_hidden()) {
             if let Some(codec) = Codec::of_file(file.uri.name()) {
                 let plain = codec.decompress(&files.read(&file.uri).await?);
                 size += count(&plain.map_err(|cause| Error::runtime(format!("{}: {cause}", file.uri)))?);

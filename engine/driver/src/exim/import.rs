@@ -59,7 +59,11 @@ impl Execution<'_, '_> {
             }
             None => self.create_imported(name, exported, &request)?,
         };
-        if let Some(path) = import.location.as_ref().filter(|path| Uri::split_scheme(&path.value).is_none()) {
+        // Hive completes a bare path only in its test mode.
+        let is_testing = self.settings().variable("hiveconf:hive.test.mode") == Some("true");
+        if let Some(path) =
+            import.location.as_ref().filter(|path| !is_testing && Uri::split_scheme(&path.value).is_none())
+        {
             let whole = self.session.files().resolve(&path.value, Disk::Hdfs)?;
             return Err(analyzer_error(text!(
                 "Write LOCATION in full: '{whole}'.",

@@ -1,7 +1,6 @@
 //! LOAD DATA: moves or copies files into a table unread, or has a query read them where that is not enough.
 
 mod file_format;
-mod misread;
 mod rewrite;
 mod source;
 
@@ -12,6 +11,7 @@ use skep_parser::ast::Load;
 use skep_settings::keys;
 
 use crate::execution::Execution;
+use crate::misread::{self, Reading};
 use crate::write::{Arrival, clear_data, free_name};
 use source::Source;
 
@@ -66,9 +66,8 @@ impl Execution<'_, '_> {
         if let Some(file) = files.iter().find(|file| file.length > 0) {
             let head = self.session.files().read_range(&file.uri, 0..misread::SAMPLE_BYTES).await?;
             let format = table.effective_format(storage);
-            for notice in misread::notices(file.uri.name(), &head, table, &storage.columns, &format) {
-                self.notice(notice);
-            }
+            let reading = Reading { table, format: &format, fields: &storage.fields(), file: file.uri.name() };
+            reading.check_start(&head).into_iter().for_each(|finding| self.notice(finding.into_notice()));
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod catalog;
 mod explain;
 mod notices;
+mod subdirectories;
 mod target;
 mod view;
 
@@ -119,8 +120,9 @@ impl Execution<'_, '_> {
 
         let (metastore, files, settings) = (self.session.metastore(), self.session.files(), self.settings());
         let catalog = &WarehouseCatalog { metastore, files, settings };
-        let (plan, trace) =
+        let (mut plan, trace) =
             skep_optimizer::optimize(query, &skep_optimizer::Environment { catalog, settings, context: &context })?;
+        self.leave_out_subdirectories(&mut plan)?;
         let explanation = explain(&plan, &targets.iter().map(Target::details).collect::<Vec<_>>());
         let planned = Rc::new(Planned { plan, explanation, trace });
         (self.observer)(Event::Planned(&planned));

@@ -34,6 +34,7 @@ impl Execution<'_, '_> {
         overwrite: bool,
         files: Vec<WrittenFile>,
     ) -> Result<()> {
+        self.check_file_count(files.len())?;
         self.log_loading(table, spec);
         let mut groups = BTreeMap::from_iter(spec.values(table).map(|values| (values, Vec::new())));
         let default_name = self.settings().get(keys::DEFAULT_PARTITION_NAME);
@@ -73,6 +74,10 @@ impl Execution<'_, '_> {
     pub fn move_into_directory(&mut self, directory: &Uri, files: Vec<WrittenFile>) -> Result<()> {
         let local = if directory.disk() == Disk::Local { "local " } else { "" };
         self.log(format!("Moving data to {local}directory {}", directory.path()));
+        if directory.disk() == Disk::Local {
+            // Hive stages even a local result under the same path in HDFS, and leaves that directory behind.
+            self.files().mkdirs(&Uri::hdfs(directory.path())).ok();
+        }
         replace_directory(self.files(), directory, &files).map_err(|error| match error {
             FsError::NotADirectory(file) => {
                 let (path, file) = (directory.path(), file.path());
@@ -99,6 +104,19 @@ impl Execution<'_, '_> {
             list => format!(" partition ({list})"),
         };
         self.log(format!("Loading data to table {}{partition}", table.full_name()));
+    }
+
+    fn check_file_count(&self, count: usize) -> Result<()> {
+        let (limit, key) = (self.settings().get(keys::MAX_CREATED_FILES), keys::MAX_CREATED_FILES.name());
+        if count as i64 <= limit {
+            return Ok(());
+        }
+        Err(Error::runtime(format!("total number of created files now is {count}, which exceeds {limit}")).with_hint(
+            text!(
+                "DISTRIBUTE BY the partition columns gives one file for each partition. The limit is {key}.",
+                "按分区列 DISTRIBUTE BY 可使每个分区只有一个文件。上限由 {key} 决定。"
+            ),
+        ))
     }
 
     fn check_partition_count(&self, count: usize) -> Result<()> {

@@ -1,0 +1,9 @@
+//! Sessions on a store that the tests control: faults, Undo, workspaces and the tracing of NULLs.
+
+mod bench;
+mod faults;
+mod faulty;
+mod nulls;
+mod undo;
+mod workload;
+mod workspace;
