@@ -4,7 +4,7 @@ import { upload } from '../tpch/tpch.mjs';
 import { DuckDb } from './duckdb.mjs';
 import { geometricMean, printHeader, printRow, sample, timeInPage } from './measure.mjs';
 
-/** Hive rounds a decimal average or quotient to six places; DuckDB makes it a double. */
+/** Hive rounds a decimal quotient, to as few as six places; DuckDB makes it a double. */
 function agree(ours, theirs) {
   return ours === theirs || Math.abs(Number(ours) - Number(theirs)) <= 1e-6 + 1e-14 * Math.abs(Number(theirs));
 }

@@ -93,7 +93,7 @@ test('mistakes are rejected with their cause, and the session goes on', async (c
     skep.readFile('/root/missing'),
   ].map((call) => call.then(() => 'resolved', (error) => error.message))));
 
-  const expected = [/storage must be/, /workers must be/, /script must be/, /data must be/, /not a file/, /missing.*No such file/];
+  const expected = [/storage must be/, /workers must be/, /script must be/, /data must be/, /not a file/, /missing does not exist/];
   for (const [at, pattern] of expected.entries()) assert.match(messages[at], pattern);
   assert.equal(await hive(page, 'select 1'), '1\n');
 });

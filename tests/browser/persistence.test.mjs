@@ -79,6 +79,6 @@ test('an upload that is cancelled leaves no file and no blocks', async (context)
     return skep.writeFile('/root/large', new Blob([new Uint8Array(150e6)]), options).catch((error) => error.name);
   });
   assert.equal(failure, 'AbortError');
-  await assert.rejects(page.evaluate(() => skep.readFile('/root/large')), /No such file/);
+  await assert.rejects(page.evaluate(() => skep.readFile('/root/large')), /does not exist/);
   assert.equal(await withObjectStore(page, 'blocks', (store) => store.count()), before);
 });

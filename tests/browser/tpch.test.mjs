@@ -10,8 +10,8 @@ const data = generate(0.1, ['lineitem']);
 const site = useSite({ '/tpch/': data });
 
 const decimal = (unscaled, scale) => String(unscaled).padStart(scale + 1, '0').replace(new RegExp(`(?=\\d{${scale}}$)`), '.');
-/** Hive's average of a decimal has four more places, rounded half up. */
-const average = (cents, count) => decimal((cents * 20_000n + count) / (2n * count), 6);
+/** Rounded half up. */
+const average = (cents, count, scale) => decimal((2n * cents * 10n ** BigInt(scale - 2) + count) / (2n * count), scale);
 
 function expectedOutput() {
   const groups = new Map();
@@ -29,7 +29,9 @@ function expectedOutput() {
   const q01 = [...groups.keys()].sort().map((key) => {
     const [quantity, price, discounted, charge, discount, count] = groups.get(key);
     const sums = [decimal(quantity, 2), decimal(price, 2), decimal(discounted, 4), decimal(charge, 6)];
-    return `${[key, ...sums, ...[quantity, price, discount].map((sum) => average(sum, count)), count].join('\t')}\n`;
+    // These are the scales that Hive prints: an average has more places where the query also has the sum.
+    const averages = [average(quantity, count, 25), average(price, count, 25), average(discount, count, 15)];
+    return `${[key, ...sums, ...averages, count].join('\t')}\n`;
   });
   return { q01: q01.join(''), q06: `${decimal(revenue, 4)}\n` };
 }

@@ -65,11 +65,14 @@ fn rust(shell: &Shell) -> Result<()> {
 
 fn scripts(shell: &Shell) -> Result<()> {
     build_debug_cli(shell)?;
-    Ok(cmd!(shell, "node --test --test-reporter=spec tests/scripts.test.mjs").run()?)
+    node_tests(shell, "tests")
 }
 
 fn browser(shell: &Shell) -> Result<()> {
-    let files =
-        shell.read_dir("tests/browser")?.into_iter().filter(|file| file.to_string_lossy().ends_with(".test.mjs"));
+    node_tests(shell, "tests/browser")
+}
+
+fn node_tests(shell: &Shell, folder: &str) -> Result<()> {
+    let files = shell.read_dir(folder)?.into_iter().filter(|file| file.to_string_lossy().ends_with(".test.mjs"));
     Ok(cmd!(shell, "node --test --test-reporter=spec --test-concurrency=1 {files...}").run()?)
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use skep_driver::{Client, Host, Outcome, Session};
 use skep_error::{Error, Result};
 use skep_protocol::{decode, encode};
+use skep_shell::{CLEAR_SCREEN, Event, Shell};
 use skep_views::Views;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -17,6 +18,8 @@ use crate::{files, rows};
 pub struct Api {
     session: Session,
     views: Rc<Views>,
+    /// That of `shell()`. The workbench's terminal has its own.
+    shell: Shell,
     /// The session's client, as the page last heard of it.
     saved_state: Vec<u8>,
 }
@@ -35,8 +38,9 @@ impl Api {
     pub async fn open(host: Host, state: &JsValue, views: Rc<Views>) -> Result<Self> {
         let restore = |state| postcard::from_bytes(&import_bytes(state)).expect("this module wrote the state");
         let client = state.dyn_ref::<ArrayBuffer>().map_or_else(|| Client::new("root"), restore);
-        let session = Session::open(host, client).await?;
-        Ok(Self { session, views, saved_state: Vec::new() })
+        let mut session = Session::open(host, client).await?;
+        skep_shell::attach(&mut session);
+        Ok(Self { shell: Shell::new(&session), session, views, saved_state: Vec::new() })
     }
 
     pub async fn answer(&mut self, id: CallId, call: Call) -> Result<JsValue> {
@@ -48,6 +52,7 @@ impl Api {
                 self.run(id, &script).await;
                 Ok(JsValue::UNDEFINED)
             }
+            Call::Shell { line } => Ok(self.shell(&line).await),
             Call::WriteFile { path, data } => {
                 let report = |bytes: f64| page::post_event(id, bytes.into());
                 files::write(&mut self.session, &path, &data, &report).await.map(nothing)
@@ -72,6 +77,19 @@ impl Api {
                 break;
             }
         }
+    }
+
+    async fn shell(&mut self, line: &str) -> JsValue {
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let mut keep = |event: Event| match event {
+            Event::Stdout(bytes) => stdout.extend_from_slice(bytes),
+            Event::Stderr(bytes) => stderr.extend_from_slice(bytes),
+            Event::Clear => stdout.extend_from_slice(CLEAR_SCREEN),
+            Event::Edit(_) => stderr.extend_from_slice(b"There is no editor here; use writeFile or a here-document\n"),
+        };
+        let status = self.shell.run(&mut self.session, line, &mut keep).await;
+        let text = |bytes| JsValue::from_str(&String::from_utf8_lossy(bytes));
+        object(&[("stdout", &text(&stdout)), ("stderr", &text(&stderr)), ("status", &status.into())])
     }
 
     fn result(&self, outcome: &Outcome) -> JsValue {

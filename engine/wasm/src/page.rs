@@ -47,6 +47,9 @@ pub enum Call {
     Run {
         script: String,
     },
+    Shell {
+        line: String,
+    },
     WriteFile {
         path: String,
         /// A `Blob` or an `ArrayBuffer`.
