@@ -15,7 +15,7 @@ mod outcome;
 mod query;
 mod receipt;
 mod session;
-pub mod sql_text;
+mod sql_text;
 mod statement;
 mod target;
 mod transactions;

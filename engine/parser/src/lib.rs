@@ -8,6 +8,7 @@ mod command;
 mod grammar;
 mod hints;
 mod keywords;
+pub mod quote;
 mod script;
 mod tokens;
 mod unescape;

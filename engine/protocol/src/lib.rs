@@ -11,6 +11,7 @@ mod files;
 mod message;
 mod plan;
 mod rows;
+mod wizard;
 
 pub use catalog::*;
 pub use changes::*;
@@ -20,4 +21,5 @@ pub use files::*;
 pub use message::*;
 pub use plan::*;
 pub use rows::*;
+pub use wizard::*;
 pub use skep_error::{Language, Text};

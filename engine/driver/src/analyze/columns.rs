@@ -6,11 +6,11 @@ use skep_error::{Error, Result};
 use skep_metastore::statistics::{self, ColumnStatistics};
 use skep_metastore::{Column, Table};
 use skep_parser::ast::{Ident, TableOrPartition};
+use skep_parser::quote::identifier;
 use skep_types::HiveType;
 
 use super::Subject;
 use crate::execution::Execution;
-use crate::sql_text::identifier;
 
 impl Execution<'_, '_> {
     /// Those that are named, or else all; but only the ones of primitive types.

@@ -2,11 +2,12 @@
 
 use skep_error::{Result, Text, text};
 use skep_formats::Source;
+use skep_parser::quote::{identifier, literal};
 use skep_store::Buffer;
 use skep_types::{Field, HiveType, parse};
 
 use super::{Finding, Reading, first_lines};
-use crate::sql_text::{identifier, literal, table_name};
+use crate::sql_text::table_name;
 
 impl Reading<'_> {
     /// `head` is the start of the file, and `line` is line `number` of it.
