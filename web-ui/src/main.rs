@@ -16,6 +16,7 @@ mod log;
 mod plan;
 mod results;
 mod state;
+mod terminal;
 mod warehouse;
 mod widgets;
 mod workbench;

@@ -11,6 +11,7 @@ mod files;
 mod message;
 mod plan;
 mod rows;
+mod terminal;
 mod wizard;
 
 pub use catalog::*;
@@ -21,5 +22,6 @@ pub use files::*;
 pub use message::*;
 pub use plan::*;
 pub use rows::*;
-pub use wizard::*;
 pub use skep_error::{Language, Text};
+pub use terminal::*;
+pub use wizard::*;

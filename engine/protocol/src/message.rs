@@ -13,6 +13,16 @@ pub enum Request {
         scope: Scope,
     },
 
+    /// Answered by [`Reply::Prompt`], after events for what the shell prints and for the statements that it runs.
+    Terminal {
+        typed: Typed,
+        language: Language,
+    },
+    /// Answered by [`Reply::Completions`].
+    CompleteCommand {
+        line: String,
+    },
+
     /// Answered by [`Reply::Keywords`].
     Keywords,
     /// Answered by [`Reply::Problems`]. Runs nothing.
@@ -98,6 +108,7 @@ pub enum Scope {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Done,
+    Prompt(Prompt),
     Keywords(Vec<String>),
     Problems(Vec<Failure>),
     Completions(Completions),
@@ -116,7 +127,7 @@ pub enum Reply {
 /// The last message about a request.
 pub type Answer = Result<Reply, Failure>;
 
-/// Everything between `Started` and `Finished` is about that statement.
+/// The first kinds are about the statement that last `Started`, and the rest about the terminal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     Started {
@@ -130,6 +141,17 @@ pub enum Event {
     Planned(PlanView),
     Progress(StageProgress),
     Finished(Box<Outcome>),
+
+    Printed {
+        text: String,
+        is_stderr: bool,
+    },
+    Cleared,
+    /// The terminal asks for a file to be opened in the page's editor.
+    Edit {
+        file: Location,
+        is_new: bool,
+    },
 }
 
 /// How one statement ended.

@@ -31,6 +31,8 @@ pub struct StageView {
     pub name: String,
     /// EXPLAIN's heading, such as `Map Reduce`.
     pub kind: String,
+    /// Hive counts it among a query's jobs, which local work and fetches are not.
+    pub is_job: bool,
     pub depends_on: Vec<String>,
     /// Each comes after its inputs.
     pub operators: Vec<OperatorView>,
@@ -67,7 +69,9 @@ pub struct OperatorView {
     pub phase: Phase,
     /// The operators whose rows it reads, which may be in an earlier phase or stage.
     pub inputs: Vec<u32>,
-    /// EXPLAIN's `key: value` lines, the most telling first.
+    /// The few words that say most about it, such as a scan's table.
+    pub gist: String,
+    /// EXPLAIN's `key: value` lines.
     pub details: Vec<(String, String)>,
     /// Its own lines of [`PlanView::explain`], counted from 0.
     pub lines: Range<u32>,

@@ -43,8 +43,16 @@ pub enum CellType {
 
 impl CellType {
     /// From the most particular to the one that fits anything.
-    pub const ALL: [Self; 8] =
-        [Self::Boolean, Self::Int, Self::Bigint, Self::Double, Self::Decimal, Self::Date, Self::Timestamp, Self::String];
+    pub const ALL: [Self; 8] = [
+        Self::Boolean,
+        Self::Int,
+        Self::Bigint,
+        Self::Double,
+        Self::Decimal,
+        Self::Date,
+        Self::Timestamp,
+        Self::String,
+    ];
 
     pub fn name(self) -> &'static str {
         ["boolean", "int", "bigint", "double", "decimal", "date", "timestamp", "string"][self as usize]

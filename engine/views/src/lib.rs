@@ -7,13 +7,15 @@ mod files;
 mod plans;
 mod results;
 mod run;
+mod terminal;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use skep_driver::Session;
 use skep_error::Result;
 use skep_protocol::{Answer, Event, Reply, Request};
+use skep_shell::Shell;
 
 use crate::results::Results;
 use crate::run::Reporter;
@@ -21,6 +23,8 @@ use crate::run::Reporter;
 #[derive(Default)]
 pub struct Views {
     results: Rc<RefCell<Results>>,
+    /// The terminal's, once it has been opened.
+    shell: Cell<Option<Shell>>,
 }
 
 impl Views {
@@ -54,6 +58,18 @@ impl Views {
             Request::Run { script, scope } => {
                 run::run(session, &script, scope, reporter).await;
                 Reply::Done
+            }
+            Request::Terminal { typed, language } => {
+                let mut shell = self.shell.take().unwrap_or_else(|| Shell::new(session));
+                let prompt = terminal::take(&mut shell, session, &typed, language, reporter).await;
+                self.shell.set(Some(shell));
+                Reply::Prompt(prompt)
+            }
+            Request::CompleteCommand { line } => {
+                let shell = self.shell.take().unwrap_or_else(|| Shell::new(session));
+                let completions = terminal::complete(&shell, session, &line);
+                self.shell.set(Some(shell));
+                Reply::Completions(completions)
             }
             Request::Check { script } => Reply::Problems(editor::check(&script)),
             Request::Complete { script, cursor, language } => {

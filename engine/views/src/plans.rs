@@ -7,7 +7,7 @@ use skep_error::{Text, text};
 use skep_hdfs::Uri;
 use skep_metastore::Metastore;
 use skep_plan::explain::{self, Shown, Stage};
-use skep_plan::jobs::Source;
+use skep_plan::jobs::{Plan, Source};
 use skep_protocol::{Counters, OperatorView, Phase, PlanStep, PlanView, StageView, TableRead, TaskView};
 use skep_scheduler::{JobProfile, Profile};
 
@@ -26,7 +26,7 @@ pub fn view(planned: &Planned, profile: Option<&Profile>) -> PlanView {
         .stages
         .iter()
         .enumerate()
-        .map(|(index, stage)| stage_view(stage, jobs.get(index), profile, origin));
+        .map(|(index, stage)| stage_view(&planned.plan, stage, jobs.get(index), profile, origin));
     let trees = planned.trace.iter().enumerate().map(|(index, (rule, tree))| {
         let (title, purpose) = explain_rule(rule);
         PlanStep { title, purpose, tree: shortened(tree, LONGEST_TREE), rewrite: index > 0 }
@@ -48,8 +48,14 @@ fn shortened(text: &str, longest: usize) -> String {
     if text.len() <= longest { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(longest)]) }
 }
 
-fn stage_view(stage: &Stage, job: Option<&JobProfile>, profile: Option<&Profile>, origin: f64) -> StageView {
-    let operators: Vec<_> = stage.operators.iter().map(|shown| operator_view(shown, profile)).collect();
+fn stage_view(
+    plan: &Plan,
+    stage: &Stage,
+    job: Option<&JobProfile>,
+    profile: Option<&Profile>,
+    origin: f64,
+) -> StageView {
+    let operators: Vec<_> = stage.operators.iter().map(|shown| operator_view(plan, shown, profile)).collect();
     let first_phase = operators.first().map_or(Phase::Map, |first| first.phase);
     let tasks = job.iter().flat_map(|job| &job.tasks).map(|task| TaskView {
         phase: if task.is_reduce { Phase::Reduce } else { first_phase },
@@ -60,6 +66,7 @@ fn stage_view(stage: &Stage, job: Option<&JobProfile>, profile: Option<&Profile>
     StageView {
         name: stage.name.clone(),
         kind: stage.kind.to_owned(),
+        is_job: stage.kind == "Map Reduce",
         depends_on: stage.depends_on.clone(),
         operators,
         tasks: tasks.collect(),
@@ -67,12 +74,9 @@ fn stage_view(stage: &Stage, job: Option<&JobProfile>, profile: Option<&Profile>
     }
 }
 
-fn operator_view(shown: &Shown, profile: Option<&Profile>) -> OperatorView {
-    let mut details: Vec<_> =
+fn operator_view(plan: &Plan, shown: &Shown, profile: Option<&Profile>) -> OperatorView {
+    let details: Vec<_> =
         shown.details.iter().map(|(key, value)| ((*key).to_owned(), shortened(value, LONGEST_DETAIL))).collect();
-    if let Some(keys) = details.iter().position(|(key, _)| key == "keys") {
-        details[..=keys].rotate_right(1);
-    }
     let is_sink = shown.name.contains("Output") || shown.name.contains("Sink");
     let counters = profile.and_then(|profile| profile.operators.get(shown.id)).map(|counted| Counters {
         rows: if is_sink { counted.rows_in } else { counted.rows_out },
@@ -87,10 +91,46 @@ fn operator_view(shown: &Shown, profile: Option<&Profile>) -> OperatorView {
             explain::Phase::Client => Phase::Client,
         },
         inputs: shown.inputs.iter().map(|input| *input as u32).collect(),
+        gist: gist(plan, shown),
         details,
         lines: shown.lines.start as u32..shown.lines.end as u32,
         counters,
     }
+}
+
+fn gist(plan: &Plan, shown: &Shown) -> String {
+    let input = plan.jobs.iter().flat_map(|job| &job.inputs).find(|input| input.root == shown.id);
+    match input.map(|input| &input.source) {
+        Some(Source::Table(scan)) if scan.alias == scan.table => return scan.table.clone(),
+        Some(Source::Table(scan)) => return format!("{} {}", scan.table, scan.alias),
+        _ => {}
+    }
+    let telling = shown.details.iter().find(|(key, _)| *key == "keys").or(shown.details.first());
+    match telling {
+        None => String::new(),
+        Some(("limit", limit)) => {
+            if limit == "-1" {
+                String::new()
+            } else {
+                format!("limit {limit}")
+            }
+        }
+        Some((_, value)) => without_types(&shortened(value, LONGEST_DETAIL)),
+    }
+}
+
+/// Drops each ` (type: ..)` of EXPLAIN's text.
+fn without_types(text: &str) -> String {
+    let mut pieces = text.split(" (type: ");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |kept, piece| {
+        let mut depth = 1;
+        let closes = |character| {
+            depth += i32::from(character == '(') - i32::from(character == ')');
+            depth == 0
+        };
+        kept + piece.split_once(closes).map_or("", |(_, rest)| rest)
+    })
 }
 
 /// A title and a purpose. A rule that is not listed goes by its own name.

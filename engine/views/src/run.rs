@@ -68,7 +68,7 @@ impl Reporter {
         Self { results, emit, next_range: Cell::default(), running: RefCell::default() }
     }
 
-    fn emit(&self, event: Event) {
+    pub fn emit(&self, event: Event) {
         (self.emit)(event);
     }
 }

@@ -84,7 +84,7 @@ pub fn Graph(Props { statement, chosen, on_choose }: &Props) -> Html {
 }
 
 fn stage_box(stage: &StageView, frame: &Frame) -> Html {
-    html! { <div class="stage" style={frame.style()} lang="en"><strong>{&stage.name}</strong>{" "}{span("kind", stage.kind.clone())}</div> }
+    html! { <div class="stage" style={frame.style()} lang="en"><strong>{&stage.name}</strong>{" "}{span("kind", stage.kind.replace("Map Reduce Local", "Local"))}</div> }
 }
 
 fn phase_heading(env: &Env, statement: &Statement, stage: &StageView, phase: Phase, frame: &Frame) -> Html {
@@ -116,7 +116,6 @@ fn phase_heading(env: &Env, statement: &Statement, stage: &StageView, phase: Pha
 
 fn card(env: &Env, operator: &OperatorView, frame: &Frame, most_rows: u64, chosen: Option<u32>) -> Html {
     let details: Vec<String> = operator.details.iter().map(|(key, value)| format!("{key}: {value}")).collect();
-    let gist = operator.details.first().map(|(_, value)| value.clone()).unwrap_or_default();
     let rows = operator.counters.map_or(0, |counters| counters.rows);
     let style = format!("{};--share:{}", frame.style(), figures::percent(rows as f64, most_rows as f64));
     html! {
@@ -124,7 +123,7 @@ fn card(env: &Env, operator: &OperatorView, frame: &Frame, most_rows: u64, chose
             data-index={operator.id.to_string()} aria-pressed={dom::aria(chosen == Some(operator.id))}>
             <span class="name" lang="en">{operator.name.trim_end_matches(" Operator")}</span>
             {for operator.counters.map(|counters| span("rows", figures::rows(env, counters.rows)))}
-            {span("gist", gist)}
+            {span("gist", operator.gist.clone())}
             {for operator.counters.and_then(|counters| counters.bytes).map(|bytes| span("bytes", figures::size(bytes)))}
         </button>
     }

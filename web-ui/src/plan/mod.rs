@@ -100,8 +100,7 @@ fn operators(plan: &PlanView) -> impl Iterator<Item = &OperatorView> {
 }
 
 fn jobs(plan: &PlanView) -> u64 {
-    plan.stages.iter().filter(|stage| stage.operators.iter().any(|operator| operator.phase == Phase::Map)).count()
-        as u64
+    plan.stages.iter().filter(|stage| stage.is_job).count() as u64
 }
 
 fn phase_name(env: &Env, phase: Phase) -> AttrValue {

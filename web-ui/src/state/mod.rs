@@ -64,6 +64,7 @@ pub enum Panel {
     Plan,
     Changes,
     Log,
+    Terminal,
     /// The table or file that was last opened.
     Subject,
 }
@@ -87,7 +88,7 @@ pub enum Subject {
 pub enum Dialog {
     Name(Naming),
     Delete(Location),
-    EditFile(Location),
+    EditFile { file: Location, is_new: bool },
     Library,
     Share,
     ImportWorkspace,
@@ -202,7 +203,7 @@ impl State {
             Action::BeginScript { source, cancel } => {
                 if source.is_some() {
                     self.pane = Pane::Output;
-                    if self.panel == Panel::Subject {
+                    if matches!(self.panel, Panel::Subject | Panel::Terminal) {
                         self.panel = Panel::Results;
                     }
                 }

@@ -53,7 +53,7 @@ pub struct Run {
 impl Default for Saved {
     fn default() -> Self {
         let scripts = vec![Script { id: 1, ..Script::default() }];
-        Self { language: None, theme: None, sidebar_width: 300, editor_height: 310, scripts, shown: 1, history: vec![] }
+        Self { language: None, theme: None, sidebar_width: 320, editor_height: 310, scripts, shown: 1, history: vec![] }
     }
 }
 

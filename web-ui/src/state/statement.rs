@@ -44,7 +44,7 @@ impl Statement {
 
     pub fn hear(&mut self, event: Event) {
         match event {
-            Event::Started { .. } => {}
+            Event::Started { .. } | Event::Printed { .. } | Event::Cleared | Event::Edit { .. } => {}
             Event::Log(line) => self.log.push(line.into()),
             Event::Planned(plan) => self.plan = Some(Shared::new(plan)),
             Event::Progress(progress) => {

@@ -18,7 +18,7 @@ pub fn dialog(env: &Env, dialog: &Dialog, state: &State) -> Html {
     match dialog.clone() {
         Dialog::Name(naming) => html! { <NameDialog {naming} /> },
         Dialog::Delete(target) => delete_dialog(env, target),
-        Dialog::EditFile(file) => html! { <FileEditor {file} /> },
+        Dialog::EditFile { file, is_new } => html! { <FileEditor {file} {is_new} /> },
         Dialog::ImportWorkspace => html! { <super::workspace::ImportDialog /> },
         Dialog::Reset => super::workspace::reset_dialog(env),
         Dialog::Library => html! { <Library saved={state.saved.clone()} /> },
@@ -60,7 +60,7 @@ fn NameDialog(NameProps { naming }: &NameProps) -> Html {
         _ if !usable => {}
         Naming::NewFile(directory) => {
             let file = directory.child(&name);
-            env.edit(FileEdit::Create(file.clone()), Some(Action::ShowDialog(Some(Dialog::EditFile(file)))));
+            env.edit(FileEdit::Create(file.clone()), Some(Action::ShowDialog(Some(Dialog::EditFile { file, is_new: true }))));
         }
         Naming::NewDirectory(directory) => env.edit(FileEdit::MakeDirectory(directory.child(&name)), None),
         Naming::File(from) => env.edit(FileEdit::Rename { from, name: name.clone() }, Some(Action::Inspect(None))),
@@ -83,20 +83,26 @@ fn NameDialog(NameProps { naming }: &NameProps) -> Html {
 #[derive(Properties, PartialEq)]
 struct FileProps {
     file: Location,
+    /// There is nothing to read, and perhaps no file until it is saved.
+    is_new: bool,
 }
 
 #[component]
-fn FileEditor(FileProps { file }: &FileProps) -> Html {
+fn FileEditor(FileProps { file, is_new }: &FileProps) -> Html {
     let env = use_env();
     let handle = (*use_memo((), |()| EditorHandle::default())).clone();
     let edited = use_local::<Option<AttrValue>>();
-    let answer = use_answer(Some(Request::Preview { file: file.clone(), limit: LARGEST_EDITED }));
+    let answer = use_answer((!is_new).then(|| Request::Preview { file: file.clone(), limit: LARGEST_EDITED }));
     use_effect_with(answer.reply().is_some(), with!([handle] move |_: &bool| handle.focus(None)));
     let title = AttrValue::from(file.path.clone());
-    let Some(Reply::Preview(preview)) = answer.reply() else {
-        return html! { <Modal {title} wide=true>{pending(&env, &answer)}</Modal> };
+    let stored = match answer.reply() {
+        _ if *is_new => Some(""),
+        Some(Reply::Preview(preview)) => {
+            str::from_utf8(&preview.head).ok().filter(|text| text.len() as u64 == preview.bytes)
+        }
+        _ => return html! { <Modal {title} wide=true>{pending(&env, &answer)}</Modal> },
     };
-    let Some(stored) = str::from_utf8(&preview.head).ok().filter(|text| text.len() as u64 == preview.bytes) else {
+    let Some(stored) = stored else {
         let limit = figures::size(LARGEST_EDITED.into());
         let advice =
             t!(env, "The editor takes UTF-8 text of up to {limit}.", "编辑器只支持不超过 {limit} 的 UTF-8 文本。");

@@ -9,6 +9,7 @@ use crate::log::LogPanel;
 use crate::plan::PlanPanel;
 use crate::results::results_panel;
 use crate::state::{Action, Panel, State, Subject, Work, WorkKind};
+use crate::terminal::TerminalPanel;
 use crate::warehouse::{FileDetail, TableDetail};
 use crate::widgets::{Button, Icon, Tab, choice, span, tabs};
 
@@ -19,6 +20,7 @@ pub fn output(env: &Env, state: &State) -> Html {
         tab(Panel::Plan, t!(env, "Plan", "执行计划")),
         tab(Panel::Changes, t!(env, "Changes", "变更")),
         tab(Panel::Log, t!(env, "Log", "日志")),
+        tab(Panel::Terminal, t!(env, "Terminal", "终端")),
     ];
     panels.extend(state.subject.as_ref().map(|subject| {
         let (icon, name) = match subject {
@@ -40,7 +42,10 @@ pub fn output(env: &Env, state: &State) -> Html {
                 if about_a_statement && state.statements.len() > 1 { {statement_list(env, state)} }
             </div>
             <div class="progress-slot">{state.work.as_ref().map(|work| progress(env, state, work))}</div>
-            <div class="panel" role="tabpanel" aria-label={label}>{panel(env, state)}</div>
+            <div class="panel" role="tabpanel" aria-label={label}>
+                {panel(env, state)}
+                <TerminalPanel shown={state.panel == Panel::Terminal} cancel={state.work.as_ref().and_then(|work| work.cancel.clone())} />
+            </div>
         </section>
     }
 }
@@ -55,6 +60,7 @@ fn panel(env: &Env, state: &State) -> Html {
             html! { <PlanPanel statement={state.statement().cloned()} others={planned.cloned().collect::<Vec<_>>()} /> }
         }
         (Panel::Changes, _) => html! { <ChangesPanel statements={state.statements.clone()} /> },
+        (Panel::Terminal, _) => Html::default(),
         (Panel::Log, _) => html! { <LogPanel statements={state.statements.clone()} /> },
         (Panel::Subject, Some(Subject::Table(name))) => html! { <TableDetail name={name.clone()} /> },
         (Panel::Subject, Some(Subject::File(file))) => html! { <FileDetail file={file.clone()} /> },
