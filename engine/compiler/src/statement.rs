@@ -98,7 +98,7 @@ impl Compiler<'_> {
 
     fn finish(self, source: Option<Rel>, outputs: Vec<(Sink, Destination)>) -> Compiled {
         let (sinks, destinations) = outputs.into_iter().unzip();
-        let query = Query { columns: self.columns, source, sinks };
+        let query = Query { columns: self.columns, source, stored: Vec::new(), sinks };
         Compiled { query, destinations, reads: self.reads, warnings: self.warnings }
     }
 

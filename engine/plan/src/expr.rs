@@ -107,6 +107,11 @@ impl Expr {
         !self.contains(&|expr| expr.as_column().is_some_and(|id| !columns.contains(&id)))
     }
 
+    /// Replaces each of `columns` with its definition.
+    pub fn define(&mut self, columns: &[(ColumnId, Expr)]) {
+        self.substitute(&|id| columns.iter().find(|(defined, _)| *defined == id).map(|(_, expr)| expr.clone()));
+    }
+
     /// Replaces each column for which `replacement` has an expression.
     pub fn substitute(&mut self, replacement: &dyn Fn(ColumnId) -> Option<Expr>) {
         match self.as_column().and_then(replacement) {

@@ -14,6 +14,8 @@ pub struct Query {
     pub columns: Columns,
     /// The FROM clause of a multi-insert, which runs once. Each sink reads it through [`Rel::Source`].
     pub source: Option<Rel>,
+    /// Trees that the optimizer has made run once and be read several times. Each may read the earlier ones.
+    pub stored: Vec<Rel>,
     pub sinks: Vec<Sink>,
 }
 
@@ -36,6 +38,11 @@ pub enum Rel {
     },
     /// The rows of [`Query::source`], under that tree's own ids.
     Source {
+        columns: Vec<ColumnId>,
+    },
+    /// The rows of one of [`Query::stored`], under that tree's own ids.
+    Stored {
+        index: usize,
         columns: Vec<ColumnId>,
     },
     /// The input's rows for which the predicate is TRUE.
@@ -115,6 +122,12 @@ pub struct Join {
     pub hint: Option<JoinHint>,
 }
 
+impl Join {
+    pub fn side(&self, side: Side) -> &Rel {
+        if side == Side::Left { &self.left } else { &self.right }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum JoinKind {
     Inner,
@@ -141,6 +154,8 @@ impl JoinKind {
 pub enum JoinHint {
     MapJoin(Side),
     Stream(Side),
+    /// A map join that the optimizer itself asks for.
+    Hold(Side),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,7 +198,10 @@ impl Rel {
         }
         match self {
             Rel::Scan(scan) => ids(&scan.columns),
-            Rel::Values { columns, .. } | Rel::Source { columns } | Rel::Union { columns, .. } => columns.clone(),
+            Rel::Values { columns, .. }
+            | Rel::Source { columns }
+            | Rel::Stored { columns, .. }
+            | Rel::Union { columns, .. } => columns.clone(),
             Rel::Filter { input, .. } | Rel::Shuffle { input, .. } | Rel::Limit { input, .. } => input.output(),
             Rel::Project { columns, .. } => ids(columns),
             Rel::Join(join) => match join.kind {
@@ -203,9 +221,12 @@ impl Rel {
     /// The expressions of this node alone.
     pub fn expressions_mut(&mut self) -> Vec<&mut Expr> {
         match self {
-            Rel::Scan(_) | Rel::Values { .. } | Rel::Source { .. } | Rel::Limit { .. } | Rel::Union { .. } => {
-                Vec::new()
-            }
+            Rel::Scan(_)
+            | Rel::Values { .. }
+            | Rel::Source { .. }
+            | Rel::Stored { .. }
+            | Rel::Limit { .. }
+            | Rel::Union { .. } => Vec::new(),
             Rel::Filter { predicate, .. } => vec![predicate],
             Rel::Project { columns, .. } => columns.iter_mut().map(|(_, expr)| expr).collect(),
             Rel::Join(join) => join.conditions.iter_mut().collect(),
@@ -233,7 +254,7 @@ macro_rules! inputs {
         impl Rel {
             pub fn $name(&$($mutable)? self) -> Vec<&$($mutable)? Rel> {
                 match self {
-                    Rel::Scan(_) | Rel::Values { .. } | Rel::Source { .. } => Vec::new(),
+                    Rel::Scan(_) | Rel::Values { .. } | Rel::Source { .. } | Rel::Stored { .. } => Vec::new(),
                     Rel::Filter { input, .. }
                     | Rel::Project { input, .. }
                     | Rel::Aggregate { input, .. }

@@ -68,11 +68,16 @@ impl Run<'_> {
     async fn all_jobs(&mut self) -> Result<()> {
         let plan = self.plan;
         log::opening(plan).into_iter().for_each(|line| self.log(line));
-        for (at, job) in plan.jobs.iter().enumerate() {
+        let reads = plan
+            .jobs
+            .iter()
+            .enumerate()
+            .flat_map(|(at, job)| plan.scratch_read_by(job).into_iter().map(move |id| (id, at)));
+        let last_readers: BTreeMap<ScratchId, usize> = reads.collect();
+        for at in 0..plan.jobs.len() {
             self.job(at).await?;
-            // Each scratch has one reader.
-            for id in plan.scratch_read_by(job) {
-                let blocks = self.scratch.remove(&id).unwrap_or_default();
+            for (id, _) in last_readers.iter().filter(|(_, reader)| **reader == at) {
+                let blocks = self.scratch.remove(id).unwrap_or_default();
                 self.release(&blocks.iter().map(|block| block.id).collect::<Vec<_>>());
             }
         }

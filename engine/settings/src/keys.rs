@@ -130,6 +130,8 @@ honoured! {
     GROUP_BY_SKEW: bool = "hive.groupby.skewindata";
     AUTO_CONVERT_JOIN: bool = "hive.auto.convert.join";
     SMALL_TABLE_FILE_SIZE: i64 = "hive.mapjoin.smalltable.filesize";
+    SKEW_JOIN: bool = "hive.optimize.skewjoin";
+    SKEW_JOIN_KEY: i64 = "hive.skewjoin.key";
     IGNORE_MAP_JOIN_HINT: bool = "hive.ignore.mapjoin.hint";
     PREDICATE_PUSHDOWN: bool = "hive.optimize.ppd";
     VECTORIZED_EXECUTION: bool = "hive.vectorized.execution.enabled";

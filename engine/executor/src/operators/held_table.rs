@@ -4,18 +4,66 @@ use skep_error::Result;
 use skep_evaluator::Evaluator;
 use skep_functions::Context;
 use skep_plan::operator::Join;
-use skep_types::{Batch, Column, KeyTable, NULL_ROW};
+use skep_types::{Batch, Column, KeyTable, Layout, NULL_ROW};
 
 use super::grouping::rows_by_class;
 use super::{concat, ids};
 
+/// An integer key is its own index if that wastes no more than this many slots for each row, or these few in all.
+const MAX_SLOTS_PER_ROW: u64 = 64;
+const FEW_SLOTS: u64 = 1 << 18;
+const MAX_SLOTS: u64 = 1 << 24;
+
 pub struct HeldTable {
     pub batch: Batch,
     pub keys: Batch,
-    table: KeyTable,
+    index: Index,
     /// The rows of each key, and where each key's start.
     rows: Vec<u32>,
     starts: Vec<u32>,
+}
+
+/// Numbers the keys.
+enum Index {
+    Hash(KeyTable),
+    Dense { first: i64, count: u64 },
+}
+
+impl Index {
+    fn dense(join: &Join, keys: &Batch) -> Option<Self> {
+        let [key] = &join.keys[..] else { return None };
+        if key.null_safe || key.held.ty.layout() != Layout::Long {
+            return None;
+        }
+        let values = keys.columns[0].longs();
+        let (first, last) = (*values.iter().min()?, *values.iter().max()?);
+        let span = last.abs_diff(first);
+        (span < (keys.rows as u64 * MAX_SLOTS_PER_ROW).clamp(FEW_SLOTS, MAX_SLOTS))
+            .then(|| Self::Dense { first, count: span + 1 })
+    }
+
+    fn find(&self, keys: &[Column], rows: usize) -> Vec<u32> {
+        match *self {
+            Self::Hash(ref table) => table.find(keys, rows),
+            Self::Dense { first, count } => {
+                let slot = |key: &i64| {
+                    Some(key.wrapping_sub(first) as u64)
+                        .filter(|&slot| slot < count)
+                        .map_or(NULL_ROW, |slot| slot as u32)
+                };
+                let mut slots: Vec<u32> = keys[0].longs().iter().map(slot).collect();
+                clear_nulls(&keys[0], &mut slots);
+                slots
+            }
+        }
+    }
+}
+
+/// A NULL matches nothing.
+fn clear_nulls(key: &Column, classes: &mut [u32]) {
+    if let Some(nulls) = &key.nulls {
+        (!nulls.inner()).set_indices().for_each(|row| classes[row] = NULL_ROW);
+    }
 }
 
 impl HeldTable {
@@ -24,19 +72,26 @@ impl HeldTable {
         drop(batches);
         let exprs = || join.keys.iter().map(|key| &key.held);
         let keys = Batch::new(Evaluator::new(exprs(), &ids(&join.held_schema), context)?.evaluate(&batch)?, batch.rows);
-        let mut table = KeyTable::new(exprs().map(|expr| &expr.ty));
-        let (mut classes, _) = table.insert(&keys.columns, keys.rows);
-        // A NULL matches nothing, so its key is left with no rows.
-        for (column, _) in keys.columns.iter().zip(&join.keys).filter(|(_, key)| !key.null_safe) {
-            (!&column.validity()).set_indices().for_each(|row| classes[row] = NULL_ROW);
-        }
-        let (rows, starts) = rows_by_class(&classes, table.len());
-        Ok(Self { batch, keys, table, rows, starts })
+        let (classes, count, index) = match Index::dense(join, &keys) {
+            Some(index @ Index::Dense { count, .. }) => (index.find(&keys.columns, keys.rows), count as usize, index),
+            _ => {
+                let mut table = KeyTable::new(exprs().map(|expr| &expr.ty));
+                let (mut classes, _) = table.insert(&keys.columns, keys.rows);
+                keys.columns
+                    .iter()
+                    .zip(&join.keys)
+                    .filter(|(_, key)| !key.null_safe)
+                    .for_each(|(key, _)| clear_nulls(key, &mut classes));
+                (classes, table.len(), Index::Hash(table))
+            }
+        };
+        let (rows, starts) = rows_by_class(&classes, count);
+        Ok(Self { batch, keys, index, rows, starts })
     }
 
     /// For each row, what [`matches`](Self::matches) takes.
     pub fn find(&self, keys: &[Column], rows: usize) -> Vec<u32> {
-        self.table.find(keys, rows)
+        self.index.find(keys, rows)
     }
 
     #[inline]

@@ -71,6 +71,10 @@ impl Builder {
         Self { columns, operators: Vec::new(), jobs: Vec::new(), writers: Vec::new() }
     }
 
+    pub fn typed(&self, ids: &[ColumnId]) -> Schema {
+        ids.iter().map(|&id| (id, self.columns.ty(id).clone())).collect()
+    }
+
     pub fn schema(&self, stream: &Stream) -> &Schema {
         let (Tail::Operator(id) | Tail::Shuffle(id)) = stream.tail;
         &self.operators[id].output
@@ -261,7 +265,7 @@ impl Builder {
     }
 
     fn operator(&mut self, kind: OperatorKind, output: &[ColumnId]) -> OperatorId {
-        let output = output.iter().map(|&id| (id, self.columns.ty(id).clone())).collect();
+        let output = self.typed(output);
         self.operators.push(Operator { id: self.operators.len(), kind, output, children: Vec::new() });
         self.operators.len() - 1
     }

@@ -7,18 +7,27 @@ mod sink;
 
 use skep_error::Result;
 use skep_functions::Context;
-use skep_plan::jobs::{Plan, ReduceOrder, Source};
+use skep_plan::jobs::{JobKind, Plan, ReduceOrder, Source};
 use skep_plan::logical::{Distribution, Query, Rel};
-use skep_plan::operator::OperatorKind;
+use skep_plan::operator::{Destination, OperatorKind, ScratchId};
 use skep_plan::{ColumnId, Expr, SortKey, WindowCall};
 use skep_settings::Settings;
 use skep_types::Direction;
 
 use crate::Environment;
+use crate::size::Sizes;
 use builder::{Builder, Exchange, Stream};
 
 pub fn plan(query: Query, &Environment { settings, context, .. }: &Environment) -> Result<Plan> {
-    let mut planner = Planner { builder: Builder::new(query.columns), settings, context, source: None };
+    let sizes = Sizes::new(&query);
+    let mut planner =
+        Planner { builder: Builder::new(query.columns), settings, context, sizes, source: None, stored: Vec::new() };
+    for rel in query.stored {
+        let columns = rel.output();
+        let stream = planner.stream(rel, Demand::ANY_ORDER)?;
+        let stream = planner.builder.arrange(stream, &columns);
+        planner.stored.push(planner.builder.write_scratch(stream, Destination::Scratch, JobKind::MapReduce));
+    }
     if let Some(source) = query.source {
         let stream = planner.stream(source, Demand::IN_ORDER)?;
         planner.source = Some(planner.builder.share(stream));
@@ -36,6 +45,8 @@ struct Planner<'a> {
     context: &'a Context,
     /// The FROM clause of a multi-insert.
     source: Option<Stream>,
+    stored: Vec<ScratchId>,
+    sizes: Sizes,
 }
 
 /// What a node's consumer can tell about its rows.
@@ -69,6 +80,9 @@ impl Planner<'_> {
             }
             Rel::Values { columns, rows } => self.builder.scan(Source::Values(rows), Vec::new(), &columns),
             Rel::Source { .. } => self.source.clone().expect("a multi-insert has a source"),
+            Rel::Stored { index, columns } => {
+                self.builder.scan(Source::Scratch(self.stored[index]), Vec::new(), &columns)
+            }
             Rel::Filter { input, predicate } => {
                 let stream = self.stream(*input, demand.all())?;
                 self.builder.pass(stream, OperatorKind::Filter { predicate })

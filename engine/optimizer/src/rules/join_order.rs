@@ -1,43 +1,88 @@
-//! Reorders inner joins so that none is a cross product if the conditions allow it. Otherwise the written order
-//! stays, since it decides the order of the rows.
+//! Orders inner joins. On small tables the written order stays, but for avoiding cross products, since it decides the
+//! order of the rows.
+//!
+//! On large ones, the largest table is the root of a tree in which each other table hangs from the largest that it is
+//! joined to. Each branch is joined first, so that its conditions shrink it, and the most selective goes first.
 
 use std::collections::BTreeSet;
 
 use skep_error::Result;
 use skep_plan::logical::{JoinKind, Query, Rel};
-use skep_plan::{ColumnId, Expr, Op};
-use skep_types::Comparison;
+use skep_plan::{ColumnId, Expr};
 
-use super::{output_set, trees};
+use super::trees;
 use crate::Environment;
+use crate::join_keys::{as_key, output_set};
+use crate::size::{Size, Sizes};
 
 pub fn apply(query: &mut Query, _: &Environment) -> Result<()> {
-    trees(query).for_each(visit);
+    let sizes = Sizes::new(query);
+    trees(query).for_each(|tree| visit(tree, &sizes));
     Ok(())
 }
 
-fn visit(rel: &mut Rel) {
+/// One or more tables, joined.
+struct Part {
+    rel: Rel,
+    columns: BTreeSet<ColumnId>,
+    size: Size,
+}
+
+struct Graph<'a> {
+    sizes: &'a Sizes,
+    /// Those not yet given to a join.
+    conditions: Vec<Expr>,
+}
+
+fn visit(rel: &mut Rel, sizes: &Sizes) {
+    while push_semi_join(rel, sizes) {}
     if !is_free_join(rel) {
-        return rel.inputs_mut().into_iter().for_each(visit);
+        return rel.inputs_mut().into_iter().for_each(|input| visit(input, sizes));
     }
-    let (mut inputs, mut conditions) = (Vec::new(), Vec::new());
-    flatten(rel.take(), &mut inputs, &mut conditions);
-    inputs.iter_mut().for_each(visit);
-    let mut inputs: Vec<(BTreeSet<ColumnId>, Rel)> =
-        inputs.into_iter().map(|input| (output_set(&input), input)).collect();
-    let (mut columns, mut joined) = inputs.remove(0);
-    while !inputs.is_empty() {
-        let is_linked =
-            |(next, _): &(BTreeSet<ColumnId>, Rel)| conditions.iter().any(|condition| links(condition, &columns, next));
-        let (more_columns, next) = inputs.remove(inputs.iter().position(is_linked).unwrap_or(0));
-        columns.extend(more_columns);
-        joined = joined.join(
-            JoinKind::Inner,
-            next,
-            conditions.extract_if(.., |condition| condition.reads_only(&columns)).collect(),
-        );
+    let is_large = sizes.of(rel).is_large();
+    let (mut inputs, mut graph) = (Vec::new(), Graph { sizes, conditions: Vec::new() });
+    flatten(rel.take(), &mut inputs, &mut graph.conditions);
+    inputs.iter_mut().for_each(|input| visit(input, sizes));
+    let mut parts: Vec<Part> = inputs.into_iter().map(|input| graph.part(input)).collect();
+    if is_large {
+        parts.sort_by(|a, b| b.size.unfiltered_rows.total_cmp(&a.size.unfiltered_rows));
     }
-    *rel = joined;
+    let mut joined = parts.remove(0);
+    if is_large {
+        joined = graph.tree(joined, &mut parts);
+    }
+    while !parts.is_empty() {
+        let next = parts.remove(parts.iter().position(|next| graph.links(&joined, next)).unwrap_or(0));
+        let next = if is_large { graph.tree(next, &mut parts) } else { next };
+        joined = graph.join(joined, next);
+    }
+    *rel = joined.rel;
+}
+
+impl Graph<'_> {
+    fn part(&self, rel: Rel) -> Part {
+        Part { columns: output_set(&rel), size: self.sizes.of(&rel), rel }
+    }
+
+    fn links(&self, a: &Part, b: &Part) -> bool {
+        self.conditions.iter().any(|condition| as_key(condition, &a.columns, &b.columns).is_some())
+    }
+
+    fn join(&mut self, left: Part, right: Part) -> Part {
+        let columns = &left.columns | &right.columns;
+        let conditions = self.conditions.extract_if(.., |condition| condition.reads_only(&columns)).collect();
+        self.part(left.rel.join(JoinKind::Inner, right.rel, conditions))
+    }
+
+    /// Joins to `root` all of `unplaced` that it is connected to. They are in order of size, largest first.
+    fn tree(&mut self, root: Part, unplaced: &mut Vec<Part>) -> Part {
+        let children: Vec<Part> = unplaced.extract_if(.., |part| self.links(&root, part)).collect();
+        let mut branches: Vec<Part> = children.into_iter().map(|child| self.tree(child, unplaced)).collect();
+        branches.sort_by(|a, b| {
+            (a.size.selectivity().total_cmp(&b.size.selectivity())).then(a.size.rows.total_cmp(&b.size.rows))
+        });
+        branches.into_iter().fold(root, |joined, branch| self.join(joined, branch))
+    }
 }
 
 fn is_free_join(rel: &Rel) -> bool {
@@ -57,21 +102,22 @@ fn flatten(rel: Rel, inputs: &mut Vec<Rel>, conditions: &mut Vec<Expr>) {
     }
 }
 
-fn links(condition: &Expr, ours: &BTreeSet<ColumnId>, theirs: &BTreeSet<ColumnId>) -> bool {
-    as_join_key(condition, ours, theirs).is_some()
-}
-
-/// The two sides of an equality between `ours` and `theirs`, in that order.
-pub fn as_join_key<'a>(
-    condition: &'a Expr,
-    ours: &BTreeSet<ColumnId>,
-    theirs: &BTreeSet<ColumnId>,
-) -> Option<[&'a Expr; 2]> {
-    let (Op::Compare(Comparison::Equal | Comparison::NullSafeEqual), [a, b]) =
-        (&condition.op, &condition.arguments[..])
-    else {
-        return None;
+/// Moves a semi join against few rows below the inner join that it stands on, to the side that it filters.
+fn push_semi_join(rel: &mut Rel, sizes: &Sizes) -> bool {
+    let Rel::Join(semi) = rel else { return false };
+    if semi.kind != JoinKind::Semi || !is_free_join(&semi.left) || semi.conditions.iter().any(Expr::is_volatile) {
+        return false;
+    }
+    let (right_columns, right_rows) = (output_set(&semi.right), sizes.of(&semi.right).rows);
+    let is_filtered = |side: &&mut Rel| {
+        let (columns, size) = (&output_set(side) | &right_columns, sizes.of(side));
+        size.is_large()
+            && size.rows > right_rows
+            && semi.conditions.iter().all(|condition| condition.reads_only(&columns))
     };
-    let is_from = |expr: &Expr, side| expr.reads_only(side) && expr.contains(&|inner| inner.as_column().is_some());
-    [[a, b], [b, a]].into_iter().find(|[first, second]| is_from(first, ours) && is_from(second, theirs))
+    let Some(side) = semi.left.inputs_mut().into_iter().find(is_filtered) else { return false };
+    *side = side.take().join(JoinKind::Semi, semi.right.take(), std::mem::take(&mut semi.conditions));
+    while push_semi_join(side, sizes) {}
+    *rel = semi.left.take();
+    true
 }

@@ -1,22 +1,20 @@
 //! The rewrite rules. None changes a result, and `skep.optimizer.disabled.rules` turns the optional ones off.
 
 mod join_order;
+mod key_filters;
 mod merge_projections;
 mod prune_columns;
 mod prune_partitions;
 mod push_down;
+mod rewrite;
 mod simplify;
+mod skew_join;
 mod sorted_limit;
 
-use std::collections::BTreeSet;
-
 use skep_error::Result;
-use skep_plan::ColumnId;
 use skep_plan::logical::{Query, Rel};
 
 use crate::Environment;
-
-pub use join_order::as_join_key;
 
 pub struct Rule {
     pub name: &'static str,
@@ -34,8 +32,11 @@ pub const RULES: &[Rule] = &[
     Rule { name: "merge-sorted-limits", is_optional: false, apply: sorted_limit::apply },
     Rule { name: "prune-columns", is_optional: true, apply: prune_columns::apply },
     Rule { name: "merge-projections", is_optional: true, apply: merge_projections::apply },
+    Rule { name: "filter-by-join-keys", is_optional: true, apply: key_filters::apply },
+    Rule { name: "split-skewed-joins", is_optional: true, apply: skew_join::apply },
 ];
 
+/// All but the stored ones, which only the last rules make.
 fn trees(query: &mut Query) -> impl Iterator<Item = &mut Rel> {
     query.source.iter_mut().chain(query.sinks.iter_mut().map(|sink| &mut sink.input))
 }
@@ -44,8 +45,4 @@ fn trees(query: &mut Query) -> impl Iterator<Item = &mut Rel> {
 fn bottom_up(rel: &mut Rel, visit: &mut dyn FnMut(&mut Rel)) {
     rel.inputs_mut().into_iter().for_each(|input| bottom_up(input, visit));
     visit(rel);
-}
-
-pub fn output_set(rel: &Rel) -> BTreeSet<ColumnId> {
-    rel.output().into_iter().collect()
 }

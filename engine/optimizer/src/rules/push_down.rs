@@ -8,8 +8,9 @@ use skep_plan::{ColumnId, Columns, Expr, Op};
 use skep_settings::keys;
 use skep_types::Comparison;
 
-use super::{output_set, trees};
+use super::trees;
 use crate::Environment;
+use crate::join_keys::output_set;
 
 pub fn apply(query: &mut Query, environment: &Environment) -> Result<()> {
     let columns = std::mem::take(&mut query.columns);
@@ -113,8 +114,7 @@ impl Pusher<'_> {
 }
 
 fn rewritten(mut conditions: Vec<Expr>, definitions: &[(ColumnId, Expr)]) -> Vec<Expr> {
-    let definition = |id| definitions.iter().find(|(defined, _)| *defined == id).map(|(_, expr)| expr.clone());
-    conditions.iter_mut().for_each(|condition| condition.substitute(&definition));
+    conditions.iter_mut().for_each(|condition| condition.define(definitions));
     conditions.into_iter().flat_map(Expr::into_conjuncts).collect()
 }
 

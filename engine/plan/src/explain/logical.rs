@@ -17,6 +17,10 @@ pub fn logical_tree(query: &Query) -> String {
         text += "Source\n";
         write(source, names, 1, &mut text);
     }
+    for (index, stored) in query.stored.iter().enumerate() {
+        text += &format!("Stored {index}\n");
+        write(stored, names, 1, &mut text);
+    }
     text
 }
 
@@ -48,6 +52,7 @@ fn node(rel: &Rel, names: Names) -> String {
         }
         Rel::Values { rows, .. } => format!("Values: {} row(s)", rows.len()),
         Rel::Source { .. } => "Source".into(),
+        Rel::Stored { index, .. } => format!("Stored {index}"),
         Rel::Filter { predicate, .. } => format!("Filter {}", names.expr(predicate)),
         Rel::Project { columns, .. } => format!("Project {}", defined(columns)),
         Rel::Join(join) => format!("{} {}", join_name(join.kind), clause("ON", names.exprs(&join.conditions))),
