@@ -37,7 +37,7 @@ struct Entry {
     attributes: Attributes,
     is_directory: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    bucket_hash: Option<u8>,
+    bucket: Option<skep_store::BucketMark>,
 }
 
 impl Session {
@@ -58,8 +58,8 @@ impl Session {
                 let ids = content.blocks.iter().map(|block| block.id).collect::<Vec<_>>();
                 self.add_to_zip(&mut zip, &entry_name(&status.uri), &ids, &[]).await?;
             }
-            let (is_directory, bucket_hash) = (content.is_none(), content.and_then(|content| content.bucket_hash));
-            files.push(Entry { attributes: status.attributes.clone(), uri: status.uri, is_directory, bucket_hash });
+            let (is_directory, bucket) = (content.is_none(), content.and_then(|content| content.bucket));
+            files.push(Entry { attributes: status.attributes.clone(), uri: status.uri, is_directory, bucket });
         }
         let metastore = self.warehouse.metastore.journals().into_iter().flat_map(|journal| journal.stored()).collect();
         let manifest = serde_json::to_vec(&Manifest { format: FORMAT_VERSION, metastore, files }).map_err(failed)?;
@@ -123,7 +123,7 @@ impl Session {
     async fn unpack(&mut self, archive: &Archive<'_>, entries: &[Entry]) -> Result<()> {
         let entries: Vec<_> = entries.iter().filter(|entry| !self.files().is_on_host(&entry.uri)).collect();
         let files = &mut self.warehouse.files;
-        for Entry { uri, is_directory, bucket_hash, .. } in &entries {
+        for Entry { uri, is_directory, bucket, .. } in &entries {
             if *is_directory {
                 files.mkdirs(uri)?;
                 continue;
@@ -135,7 +135,7 @@ impl Session {
                 writer.push(&chunk).await?;
                 chunk.clear();
             }
-            files.create(uri, Content { bucket_hash: *bucket_hash, ..writer.finish().await? })?;
+            files.create(uri, Content { bucket: bucket.clone(), ..writer.finish().await? })?;
         }
         entries.iter().try_for_each(|entry| Ok(files.set_attributes(&entry.uri, entry.attributes.clone())?))
     }

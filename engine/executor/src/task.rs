@@ -103,7 +103,7 @@ impl Task {
             Err(missing) => return Ok(Step::NeedBlock(missing)),
         };
         let table = Rc::new(HeldTable::new(join, blocks.into_iter().flat_map(Batch::decode).collect(), &self.context)?);
-        if matches!(join.held, HeldSide::Broadcast(_)) {
+        if matches!(join.held, HeldSide::Broadcast(_)) && join.by_bucket.is_none() {
             worker.held_tables.insert(id, table.clone());
         }
         self.held.push(table);

@@ -131,7 +131,10 @@ impl FileSystems {
         let directory = uri.path().trim_end_matches('/');
         let is_visible = |path: &str| !path[directory.len()..].split('/').any(|name| name.starts_with(['_', '.']));
         let below = self.tree(uri.disk()).records.with_prefix(&format!("{directory}/"));
-        Ok(below.filter(|(path, node)| node.is_file() && is_visible(path)).map(|(_, node)| node.length).fold((0, 0), add))
+        Ok(below
+            .filter(|(path, node)| node.is_file() && is_visible(path))
+            .map(|(_, node)| node.length)
+            .fold((0, 0), add))
     }
 
     fn walk_where(&self, uri: &Uri, wanted: &dyn Fn(&Uri) -> bool) -> FsResult<Vec<Status>> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use skep_store::Block;
+use skep_store::{Block, BucketMark};
 
 use crate::Uri;
 
@@ -23,9 +23,9 @@ pub struct Attributes {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Content {
     pub blocks: Vec<Block>,
-    /// For a bucket that Skep wrote, the `bucketing_version` whose hash really chose its rows.
+    /// If Skep wrote it as a bucket.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub bucket_hash: Option<u8>,
+    pub bucket: Option<BucketMark>,
 }
 
 impl Content {
@@ -36,7 +36,7 @@ impl Content {
 
 impl From<Vec<Block>> for Content {
     fn from(blocks: Vec<Block>) -> Self {
-        Self { blocks, bucket_hash: None }
+        Self { blocks, bucket: None }
     }
 }
 

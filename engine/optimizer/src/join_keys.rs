@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use skep_plan::logical::{Join, JoinHint, JoinKind, Rel, Side};
-use skep_plan::operator::JoinKey;
+use skep_plan::operator::{BucketJoin, JoinKey};
 use skep_plan::{ColumnId, Columns, Expr, Op};
 use skep_settings::{Settings, keys};
 use skep_types::Comparison;
 
+use crate::buckets::bucket_join;
 use crate::size::Sizes;
 
 pub fn output_set(rel: &Rel) -> BTreeSet<ColumnId> {
@@ -55,6 +56,7 @@ pub struct Strategy {
     /// Otherwise a common join, through reducers.
     pub is_map_join: bool,
     pub held: Side,
+    pub by_bucket: Option<BucketJoin>,
 }
 
 /// The most that a map join may hold.
@@ -79,15 +81,21 @@ pub fn strategy(join: &Join, sizes: &Sizes, columns: &Columns, settings: &Settin
         JoinKind::Right => Side::Left,
         _ => Side::Right,
     };
-    let is_small =
-        map_join_limit(settings).is_some_and(|limit| bytes(held).min(sizes.of(join.side(held)).file_bytes) <= limit);
+    let held_bytes = bytes(held).min(sizes.of(join.side(held)).file_bytes);
+    let fits = |parts: u32| map_join_limit(settings).is_some_and(|limit| held_bytes / u64::from(parts) <= limit);
+    if let Some((by_bucket, buckets)) =
+        bucket_join(join, held, columns, settings).filter(|_| join.kind != JoinKind::Full)
+        && (fits(buckets) || hinted == Some(held) || by_bucket.merges)
+    {
+        return Strategy { is_map_join: true, held, by_bucket: Some(by_bucket) };
+    }
     let (is_map_join, held) = match (join.kind, join.hint) {
         (JoinKind::Full, _) => (false, held),
-        _ if is_small || hinted == Some(held) => (true, held),
+        _ if fits(1) || hinted == Some(held) => (true, held),
         (JoinKind::Inner, Some(JoinHint::Stream(side))) => (false, side.other()),
         // Streaming the left side gives Hive's row order.
         (JoinKind::Inner, _) if !is_large => (false, Side::Right),
         _ => (false, held),
     };
-    Strategy { is_map_join, held }
+    Strategy { is_map_join, held, by_bucket: None }
 }

@@ -1,5 +1,6 @@
 //! Rewrites the compiler's tree by named rules, then cuts it into jobs of Hive's operators.
 
+mod buckets;
 mod join_keys;
 mod planner;
 mod rules;

@@ -47,6 +47,8 @@ pub struct MapInput {
     pub source: Source,
     /// A `TableScan`.
     pub root: OperatorId,
+    /// Each bucket is a split of its own.
+    pub by_bucket: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -137,6 +137,16 @@ pub struct Join {
     pub keys: Vec<JoinKey>,
     /// What a pair of rows must also satisfy.
     pub residual: Option<Expr>,
+    pub by_bucket: Option<BucketJoin>,
+}
+
+/// A map join in which each mapper reads one bucket, and holds only the buckets of the other side that can match it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BucketJoin {
+    /// Buckets match if their numbers are equal modulo this.
+    pub modulus: u32,
+    /// Both sides are sorted by the keys, so it walks them together and builds no hash table.
+    pub merges: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use skep_store::Block;
+use skep_store::{Block, BucketMark};
 use skep_types::{Direction, Field, StorageFormat, Value};
 
 use crate::ColumnId;
@@ -14,7 +14,6 @@ pub struct Scan {
     pub table: String,
     pub alias: String,
     pub columns: Vec<(ColumnId, ScanColumn)>,
-    /// Sampling by bucket is a filter above the scan.
     pub sample: Option<Sample>,
     /// The partitions that are left after pruning. The compiler leaves it `None`.
     pub partitions: Option<Vec<Partition>>,
@@ -38,6 +37,10 @@ pub enum Sample {
     Rows(u64),
     Percent(f64),
     Bytes(u64),
+    /// A filter above the scan does the work, with Murmur3 or not.
+    Bucket {
+        murmur: bool,
+    },
 }
 
 /// One directory of a table. A table without partitions has one, with no name or values.
@@ -59,6 +62,7 @@ pub struct DataFile {
     /// With its scheme, as `INPUT__FILE__NAME` shows it.
     pub uri: String,
     pub blocks: Vec<Block>,
+    pub bucket: Option<BucketMark>,
 }
 
 impl DataFile {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use skep_plan::FileLayout;
 use skep_plan::task::Output;
 use skep_settings::{Settings, keys};
-use skep_store::Block;
+use skep_store::{Block, BucketMark};
+use skep_types::Direction;
 
 #[derive(Clone, Debug, Default)]
 pub struct OutputFile {
@@ -27,6 +28,13 @@ impl OutputFile {
 }
 
 type PartitionValues = Vec<Option<String>>;
+
+pub struct NamedFile {
+    pub partition: PartitionValues,
+    pub name: String,
+    pub bucket: Option<BucketMark>,
+    pub file: OutputFile,
+}
 
 /// The files of one sink.
 #[derive(Clone, Debug, Default)]
@@ -70,17 +78,20 @@ impl SinkFiles {
         Some((before, self.count())).filter(|(before, after)| after < before)
     }
 
-    /// Each file with its dynamic partition and its name. Every bucket gets one, even if it has no rows.
-    pub fn into_named(self, layout: &FileLayout) -> Vec<(PartitionValues, String, OutputFile)> {
+    /// Every bucket gets a file, even if it has no rows.
+    pub fn into_named(self, layout: &FileLayout) -> Vec<NamedFile> {
         let extension = skep_formats::extension(&layout.format);
         let mut named = Vec::new();
         for (partition, mut files) in self.directories {
             for bucket in 0..layout.buckets.as_ref().map_or(0, |buckets| buckets.count as usize) {
                 files.entry(bucket).or_default();
             }
-            named.extend(
-                files.into_iter().map(|(number, file)| (partition.clone(), format!("{number:06}_0{extension}"), file)),
-            );
+            named.extend(files.into_iter().map(|(number, file)| NamedFile {
+                partition: partition.clone(),
+                name: format!("{number:06}_0{extension}"),
+                bucket: bucket_mark(layout, number as u32),
+                file,
+            }));
         }
         named
     }
@@ -88,4 +99,17 @@ impl SinkFiles {
     fn count(&self) -> usize {
         self.directories.values().map(BTreeMap::len).sum()
     }
+}
+
+fn bucket_mark(layout: &FileLayout, number: u32) -> Option<BucketMark> {
+    let buckets = layout.buckets.as_ref()?;
+    let keys = buckets.columns.iter().map(|&at| (at, layout.fields[at].ty.to_string())).collect();
+    let ascending: Vec<_> = buckets.columns.iter().map(|&at| (at, Direction::ASCENDING)).collect();
+    Some(BucketMark {
+        number,
+        count: buckets.count,
+        murmur: buckets.murmur,
+        keys,
+        sorted: buckets.sorted_by.starts_with(&ascending),
+    })
 }

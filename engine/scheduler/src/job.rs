@@ -15,7 +15,7 @@ use skep_store::{BLOCK_BYTES, BlockId};
 
 use crate::run::{Event, Run};
 use crate::shuffle::{MAX_REDUCERS, Shuffle};
-use crate::splits::{pack, splits};
+use crate::splits::{Split, bucket_splits, pack, splits};
 use crate::{JobProfile, log};
 
 /// A task is closed once it has this much input, so a full block makes a task of its own.
@@ -26,6 +26,7 @@ const LOG_INTERVAL_MILLIS: i64 = 1000;
 struct Mapper<'a> {
     input: &'a MapInput,
     bytes: u64,
+    bucket: Option<u32>,
     tasks: Vec<TaskInput>,
 }
 
@@ -50,7 +51,7 @@ impl Run<'_> {
         let mut mappers: Vec<Mapper> = job.inputs.iter().flat_map(|input| self.mappers(input)).collect();
         if job.kind == JobKind::MapReduce {
             // Hadoop starts the largest splits first, and numbers its mappers so.
-            mappers.sort_by_key(|mapper| Reverse(mapper.bytes));
+            mappers.sort_by_key(|mapper| (mapper.bucket, Reverse(mapper.bytes)));
         }
         let input_bytes = mappers.iter().map(|mapper| mapper.bytes).sum();
         let mut shuffle = job
@@ -90,36 +91,54 @@ impl Run<'_> {
         let needs_whole_split = self.plan.downstream(&[input.root]).into_iter().any(needs_whole_split);
         let task_bytes = if needs_whole_split { u64::MAX } else { self.task_bytes() };
         match &input.source {
-            Source::Values(rows) => vec![Mapper { input, bytes: 1, tasks: vec![TaskInput::Values(rows.clone())] }],
+            Source::Values(rows) => {
+                vec![Mapper { input, bytes: 1, bucket: None, tasks: vec![TaskInput::Values(rows.clone())] }]
+            }
             Source::Scratch(id) => {
                 let blocks =
                     || self.scratch.get(id).into_iter().flatten().map(|block| (block.id, u64::from(block.length)));
                 let tasks = pack(blocks(), task_bytes)
                     .into_iter()
                     .map(|blocks| TaskInput::Scratch { blocks, sort: Vec::new() });
-                vec![Mapper { input, bytes: blocks().map(|(_, length)| length).sum(), tasks: tasks.collect() }]
+                vec![Mapper {
+                    input,
+                    bucket: None,
+                    bytes: blocks().map(|(_, length)| length).sum(),
+                    tasks: tasks.collect(),
+                }]
             }
             Source::Table(scan) => {
                 let row_limit = if let Some(Sample::Rows(rows)) = scan.sample { Some(rows) } else { None };
                 let max_bytes =
                     u64::try_from(self.environment.settings.get(keys::SPLIT_MAX_SIZE)).ok().filter(|&bytes| bytes > 0);
-                let mapper = |split: crate::splits::Split| Mapper {
+                let mapper = |bucket, split: Split| Mapper {
+                    bucket,
                     input,
                     bytes: split.iter().map(|(_, bytes)| bytes).sum(),
                     tasks: (pack(split, if row_limit.is_some() { u64::MAX } else { task_bytes }).into_iter())
                         .map(|pieces| TaskInput::Files { pieces, row_limit })
                         .collect(),
                 };
-                splits(scan, max_bytes.unwrap_or(u64::MAX)).into_iter().map(mapper).collect()
+                if input.by_bucket {
+                    return bucket_splits(scan)
+                        .into_iter()
+                        .map(|(bucket, split)| mapper(Some(bucket), split))
+                        .collect();
+                }
+                splits(scan, max_bytes.unwrap_or(u64::MAX)).into_iter().map(|split| mapper(None, split)).collect()
             }
         }
     }
 
-    fn map_tasks(&self, mappers: Vec<Mapper>, routing: Routing) -> Vec<Numbered> {
+    fn map_tasks(&mut self, mappers: Vec<Mapper>, routing: Routing) -> Vec<Numbered> {
         let mut tasks = Vec::new();
-        for (number, Mapper { input, tasks: inputs, .. }) in mappers.into_iter().enumerate() {
+        for (number, Mapper { input, bucket, tasks: inputs, .. }) in mappers.into_iter().enumerate() {
             let program = self.program(&[input.root], &self.plan.operators[input.root].output, routing);
-            tasks.extend(inputs.into_iter().map(|input| (number, self.task(&program, input, Vec::new()))));
+            for input in inputs {
+                let task = self.task(&program, input, Vec::new(), bucket);
+                self.buckets.extend(bucket.map(|bucket| (task.writer, bucket)));
+                tasks.push((number, task));
+            }
         }
         tasks
     }
@@ -134,7 +153,7 @@ impl Run<'_> {
         let program = self.program(&reduce.roots, &streamed.output, shuffle.routing);
         let task = |(number, mut by_tag): (usize, Vec<Vec<BlockId>>)| {
             let input = TaskInput::Scratch { blocks: by_tag.remove(0), sort: sort.clone() };
-            (number, self.task(&program, input, (1..).map(HeldSide::Shuffled).zip(by_tag).collect()))
+            (number, self.task(&program, input, (1..).map(HeldSide::Shuffled).zip(by_tag).collect(), None))
         };
         shuffle.tasks(reduce.inputs.len()).into_iter().map(task).collect()
     }
@@ -152,10 +171,21 @@ impl Run<'_> {
         })
     }
 
-    fn task(&self, program: &Arc<Program>, input: TaskInput, mut held: Vec<(HeldSide, Vec<BlockId>)>) -> TaskSpec {
+    fn task(
+        &self,
+        program: &Arc<Program>,
+        input: TaskInput,
+        mut held: Vec<(HeldSide, Vec<BlockId>)>,
+        bucket: Option<u32>,
+    ) -> TaskSpec {
         for operator in &program.operators {
-            if let OperatorKind::Join(Join { held: side @ HeldSide::Broadcast(id), .. }) = operator.kind {
-                held.push((side, self.scratch.get(&id).into_iter().flatten().map(|block| block.id).collect()));
+            if let OperatorKind::Join(Join { held: side @ HeldSide::Broadcast(id), by_bucket, .. }) = operator.kind {
+                let class = |bucket: Option<u32>| Some(bucket? % by_bucket?.modulus);
+                let can_match = |block: &BlockId| class(self.buckets.get(&block.writer).copied()) == class(bucket);
+                held.push((
+                    side,
+                    self.scratch.get(&id).into_iter().flatten().map(|block| block.id).filter(can_match).collect(),
+                ));
             }
         }
         TaskSpec { writer: self.environment.writers.next(), program: program.clone(), input, held }

@@ -12,7 +12,7 @@ mod shuffle;
 mod splits;
 mod workers;
 
-pub use files::{OutputFile, SinkFiles};
+pub use files::{NamedFile, OutputFile, SinkFiles};
 pub use profile::{JobProfile, OperatorProfile, Profile, TaskProfile};
 pub use run::{Environment, Event, Finished, run};
 pub use splits::parts as file_splits;

@@ -45,6 +45,8 @@ pub(crate) struct Run<'a> {
     pub scratch: BTreeMap<ScratchId, Vec<Block>>,
     /// All scratch and shuffle blocks that the host still holds.
     pub held: BTreeSet<BlockId>,
+    /// The bucket that each task of a bucket map join read, by its writer id.
+    pub buckets: BTreeMap<u64, u32>,
     pub finished: Finished,
 }
 
@@ -57,6 +59,7 @@ pub async fn run(plan: &Plan, environment: &Environment<'_>, observer: &mut dyn 
         statement: environment.writers.next(),
         scratch: BTreeMap::new(),
         held: BTreeSet::new(),
+        buckets: BTreeMap::new(),
         finished: Finished { profile, ..Finished::default() },
     };
     let result = run.all_jobs().await;

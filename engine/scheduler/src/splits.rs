@@ -1,5 +1,6 @@
 //! Cuts a table's files into splits, one for each of Hive's mappers, and each split into pieces for tasks.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use skep_plan::task::Piece;
@@ -21,7 +22,7 @@ pub fn splits(scan: &Scan, max_bytes: u64) -> Vec<Split> {
             (files().map(|(_, file)| file.length()).sum::<u64>() as f64 * percent / 100.0) as u64
         }
         Some(Sample::Bytes(bytes)) => bytes,
-        Some(Sample::Rows(_)) | None => u64::MAX,
+        Some(Sample::Rows(_) | Sample::Bucket { .. }) | None => u64::MAX,
     };
     let (mut splits, mut length) = (vec![Split::new()], 0);
     for (partition, file) in files() {
@@ -39,7 +40,23 @@ pub fn splits(scan: &Scan, max_bytes: u64) -> Vec<Split> {
             wanted -= part.end - part.start;
             length += part.end - part.start;
             let last = splits.len() - 1;
-            splits[last].extend(if can_cut { pieces(partition, file, part) } else { vec![whole(partition, file)] });
+            splits[last].extend(pieces(partition, file, part));
+        }
+    }
+    splits
+}
+
+/// One for each bucket that has rows, with its number.
+pub fn bucket_splits(scan: &Scan) -> BTreeMap<u32, Split> {
+    let mut splits = BTreeMap::<u32, Split>::new();
+    for partition in scan.partitions.iter().flatten() {
+        for (file, mark) in partition
+            .files
+            .iter()
+            .filter(|file| file.length() > 0)
+            .filter_map(|file| Some((file, file.bucket.as_ref()?)))
+        {
+            splits.entry(mark.number).or_default().extend(pieces(partition, file, 0..file.length()));
         }
     }
     splits
@@ -58,13 +75,12 @@ pub fn parts(length: u64, max_bytes: u64) -> Vec<Range<u64>> {
     parts
 }
 
-fn whole(partition: &Partition, file: &DataFile) -> (Piece, u64) {
-    (piece(partition, file, 0..file.blocks.len(), 0), file.length())
-}
-
-/// One for each run of blocks that holds whole lines. A part owns the lines that start after its first byte, up to and
-/// including the byte after its last.
+/// One for each run of blocks that holds whole lines, or just one if the file cannot be cut. A part owns the lines that
+/// start after its first byte, up to and including the byte after its last.
 fn pieces(partition: &Partition, file: &DataFile, part: Range<u64>) -> Split {
+    if !skep_formats::is_splittable(&partition.format, &file.uri) {
+        return vec![(piece(partition, file, 0..file.blocks.len(), 0), file.length())];
+    }
     let owned = if part.start == 0 { 0 } else { part.start + 1 }..part.end + 1;
     let (mut pieces, mut first_block, mut offset) = (Split::new(), 0, 0);
     for run in file.blocks.split_inclusive(|block| block.ends_line) {

@@ -130,6 +130,9 @@ honoured! {
     GROUP_BY_SKEW: bool = "hive.groupby.skewindata";
     AUTO_CONVERT_JOIN: bool = "hive.auto.convert.join";
     SMALL_TABLE_FILE_SIZE: i64 = "hive.mapjoin.smalltable.filesize";
+    BUCKET_MAP_JOIN: bool = "hive.optimize.bucketmapjoin";
+    SORT_MERGE_JOIN: bool = "hive.optimize.bucketmapjoin.sortedmerge";
+    AUTO_SORT_MERGE_JOIN: bool = "hive.auto.convert.sortmerge.join";
     SKEW_JOIN: bool = "hive.optimize.skewjoin";
     SKEW_JOIN_KEY: i64 = "hive.skewjoin.key";
     IGNORE_MAP_JOIN_HINT: bool = "hive.ignore.mapjoin.hint";

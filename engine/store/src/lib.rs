@@ -1,6 +1,7 @@
 //! What a warehouse is kept in: immutable blocks of bytes, and keyed records that are committed atomically.
 
 mod block;
+mod bucket;
 mod memory;
 mod records;
 mod store;
@@ -8,6 +9,7 @@ mod writers;
 
 pub use arrow_buffer::Buffer;
 pub use block::{BLOCK_BYTES, Block, BlockId, block_end};
+pub use bucket::BucketMark;
 pub use memory::MemoryStore;
 pub use records::{Change, Journal, Records, Write};
 pub use store::{Commit, Committed, FORMAT_VERSION, Snapshot, Store, missing_block};

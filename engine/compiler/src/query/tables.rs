@@ -118,11 +118,11 @@ impl Compiler<'_> {
 
     fn sample(&mut self, relation: &mut Relation, table: &Table, sample: &ast::Sample) -> Result<()> {
         self.planner.decline();
-        let of_split = match &sample.kind {
+        let mut conditions = Vec::new();
+        let kind = match &sample.kind {
             SampleKind::Bucket { bucket, out_of, on } => {
-                let condition = self.in_bucket(&relation.scope, table, (*bucket, *out_of), on, sample.span)?;
-                relation.rel = relation.rel.take().filter(vec![condition]);
-                return Ok(());
+                conditions.push(self.in_bucket(&relation.scope, table, (*bucket, *out_of), on, sample.span)?);
+                Sample::Bucket { murmur: table.bucketing_version() == 2 }
             }
             SampleKind::Percent(percent) if !(0.0..=100.0).contains(percent) => {
                 return Err(Error::semantic("Sampling percentage should be between 0 and 100").near(sample.span));
@@ -132,15 +132,16 @@ impl Compiler<'_> {
             SampleKind::Bytes(bytes) => Sample::Bytes(*bytes),
         };
         let input_format = self.env.settings.get(keys::INPUT_FORMAT);
-        if !matches!(of_split, Sample::Rows(_)) && !input_format.ends_with("CombineHiveInputFormat") {
-            let kind = if matches!(of_split, Sample::Percent(_)) { "Percentage" } else { "Total Length" };
+        if matches!(kind, Sample::Percent(_) | Sample::Bytes(_)) && !input_format.ends_with("CombineHiveInputFormat") {
+            let kind = if matches!(kind, Sample::Percent(_)) { "Percentage" } else { "Total Length" };
             return Err(
                 Error::semantic(format!("{kind} sampling is not supported in {input_format}")).near(sample.span)
             );
         }
         if let Rel::Scan(scan) = &mut relation.rel {
-            scan.sample = Some(of_split);
+            scan.sample = Some(kind);
         }
+        relation.rel = relation.rel.take().filter(conditions);
         Ok(())
     }
 

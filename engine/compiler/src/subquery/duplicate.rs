@@ -47,7 +47,9 @@ fn ids_mut(rel: &mut Rel) -> Vec<&mut ColumnId> {
     }
     match rel {
         Rel::Scan(scan) => firsts(&mut scan.columns),
-        Rel::Values { columns, .. } | Rel::Source { columns } | Rel::Stored { columns, .. } => columns.iter_mut().collect(),
+        Rel::Values { columns, .. } | Rel::Source { columns } | Rel::Stored { columns, .. } => {
+            columns.iter_mut().collect()
+        }
         Rel::Project { columns, .. } => firsts(columns),
         Rel::Script { call, .. } => firsts(&mut call.columns),
         Rel::Window { calls, .. } => firsts(calls),

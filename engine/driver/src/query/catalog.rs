@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use skep_error::{Error, Result};
-use skep_hdfs::FileSystems;
+use skep_hdfs::{Content, FileSystems, Status};
 use skep_metastore::{Metastore, Storage};
 use skep_optimizer::Catalog;
 use skep_plan::{DataFile, Partition};
@@ -53,8 +53,9 @@ impl Catalog for WarehouseCatalog<'_> {
     }
 
     fn files(&self, location: &str) -> Result<Vec<DataFile>> {
-        let file = |status: skep_hdfs::Status| {
-            Ok(DataFile { uri: status.uri.to_string(), blocks: self.files.content(&status.uri)?.blocks })
+        let file = |status: Status| {
+            let Content { blocks, bucket } = self.files.content(&status.uri)?;
+            Ok(DataFile { uri: status.uri.to_string(), blocks, bucket })
         };
         self.files.data_files(&location.parse()?)?.into_iter().map(file).collect()
     }

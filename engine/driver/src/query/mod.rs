@@ -73,6 +73,7 @@ impl Execution<'_, '_> {
         for (sink, target) in prepared.targets.into_iter().enumerate() {
             self.deliver(target, files.remove(&sink).unwrap_or_default())?;
         }
+        self.note_bucket_samples(&prepared.planned.plan);
         self.note_stale_count(&prepared.planned.plan, &rows);
         self.outcome.profile = Some(profile);
         self.outcome.output = Output::rows(prepared.columns, rows);

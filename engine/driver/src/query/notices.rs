@@ -1,15 +1,37 @@
-//! Where a query's answer here is right and a cluster's would not be.
+//! Remarks on answers that would puzzle a student, here or on a cluster.
 
 use skep_error::text;
 use skep_metastore::statistics;
 use skep_plan::jobs::{Plan, Source};
 use skep_plan::operator::OperatorKind;
+use skep_plan::{Sample, Scan};
 use skep_settings::keys;
 use skep_types::Batch;
 
 use crate::execution::Execution;
 
 impl Execution<'_, '_> {
+    pub(super) fn note_bucket_samples(&mut self, plan: &Plan) {
+        for input in plan.jobs.iter().flat_map(|job| &job.inputs) {
+            if let Source::Table(Scan { table, sample: Some(Sample::Bucket { murmur: true }), partitions, .. }) =
+                &input.source
+                && partitions
+                    .iter()
+                    .flatten()
+                    .flat_map(|it| &it.files)
+                    .flat_map(|file| &file.bucket)
+                    .any(|mark| !mark.murmur)
+            {
+                self.notice(text!(
+                    "This sample is not one of the files of {table}: Hive 3.1.3 fills buckets by hash(key) and samples \
+                     them by murmur_hash(key). ALTER TABLE {table} SET TBLPROPERTIES ('bucketing_version'='1') makes them agree.",
+                    "这次抽样的结果并不对应 {table} 的某个文件：Hive 3.1.3 按 hash(key) 分桶，却按 murmur_hash(key) 抽样。\
+                     执行 ALTER TABLE {table} SET TBLPROPERTIES ('bucketing_version'='1') 可使二者一致。"
+                ));
+            }
+        }
+    }
+
     /// Hive answers a bare `count(*)` from the statistics, which do not see a file that is put in the directory.
     pub(super) fn note_stale_count(&mut self, plan: &Plan, rows: &[Batch]) {
         if let Some((table, recorded)) = self.recorded_count(plan)

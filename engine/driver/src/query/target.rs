@@ -9,7 +9,7 @@ use skep_parser::ast::CreateTable;
 use skep_plan::explain::Details;
 use skep_plan::logical::Sink;
 use skep_plan::{Columns, FileLayout};
-use skep_scheduler::SinkFiles;
+use skep_scheduler::{NamedFile, SinkFiles};
 use skep_settings::keys;
 use skep_types::Field;
 
@@ -154,13 +154,12 @@ impl Execution<'_, '_> {
         if !is_local && let Some((before, after)) = files.merge_small(&layout, self.settings()) {
             self.log(format!("Merged {before} small files into {after}"));
         }
-        let bucket_hash = layout.buckets.as_ref().map(|buckets| if buckets.murmur { 2 } else { 1 });
-        let written = |(partition, name, file): (_, _, skep_scheduler::OutputFile)| WrittenFile {
-            name,
-            partition,
-            content: Content { blocks: file.blocks, bucket_hash },
-            rows: file.rows,
-            raw_bytes: file.raw_bytes,
+        let written = |file: NamedFile| WrittenFile {
+            name: file.name,
+            partition: file.partition,
+            content: Content { blocks: file.file.blocks, bucket: file.bucket },
+            rows: file.file.rows,
+            raw_bytes: file.file.raw_bytes,
         };
         let files = files.into_named(&layout).into_iter().map(written).collect();
         match place {

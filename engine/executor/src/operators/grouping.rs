@@ -49,3 +49,13 @@ pub fn split_by_class(batch: &Batch, classes: &[u32], count: usize) -> Vec<(usiz
     let ranges = starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize).enumerate();
     ranges.filter(|(_, range)| !range.is_empty()).map(|(class, range)| (class, batch.gather(&rows[range]))).collect()
 }
+
+/// The first of `rows` that passes a test which all later ones pass too, or the end.
+pub fn first_where(rows: Range<usize>, test: impl Fn(usize) -> bool) -> usize {
+    let Range { start: mut low, end: mut high } = rows;
+    while low < high {
+        let middle = low.midpoint(high);
+        if test(middle) { high = middle } else { low = middle + 1 }
+    }
+    low
+}

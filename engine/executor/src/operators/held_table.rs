@@ -4,9 +4,9 @@ use skep_error::Result;
 use skep_evaluator::Evaluator;
 use skep_functions::Context;
 use skep_plan::operator::Join;
-use skep_types::{Batch, Column, KeyTable, Layout, NULL_ROW};
+use skep_types::{Batch, Column, Data, Direction, KeyTable, Layout, NULL_ROW, sorted_rows};
 
-use super::grouping::rows_by_class;
+use super::grouping::{first_where, rows_by_class, run_starts};
 use super::{concat, ids};
 
 /// An integer key is its own index if that wastes no more than this many slots for each row, or these few in all.
@@ -26,7 +26,12 @@ pub struct HeldTable {
 /// Numbers the keys.
 enum Index {
     Hash(KeyTable),
-    Dense { first: i64, count: u64 },
+    Dense {
+        first: i64,
+        count: u64,
+    },
+    /// The distinct keys in order, as structs.
+    Sorted(Column),
 }
 
 impl Index {
@@ -45,6 +50,7 @@ impl Index {
     fn find(&self, keys: &[Column], rows: usize) -> Vec<u32> {
         match *self {
             Self::Hash(ref table) => table.find(keys, rows),
+            Self::Sorted(ref distinct) => merge(distinct, &as_struct(keys)),
             Self::Dense { first, count } => {
                 let slot = |key: &i64| {
                     Some(key.wrapping_sub(first) as u64)
@@ -57,6 +63,24 @@ impl Index {
             }
         }
     }
+}
+
+fn as_struct(keys: &[Column]) -> Column {
+    Column::new(Data::Struct(keys.to_vec()), None)
+}
+
+/// Walks both lists together. It searches only where `keys` steps back, as it does at the start of another file.
+fn merge(distinct: &Column, keys: &Column) -> Vec<u32> {
+    let mut at = 0;
+    let find = |row| {
+        let order = |at| distinct.compare_rows(at, keys, row);
+        if row == 0 || keys.compare_rows(row, keys, row - 1).is_lt() {
+            at = first_where(0..distinct.len(), |at| order(at).is_ge());
+        }
+        at = (at..distinct.len()).find(|&at| order(at).is_ge()).unwrap_or(distinct.len());
+        if at < distinct.len() && order(at).is_eq() { at as u32 } else { NULL_ROW }
+    };
+    (0..keys.len()).map(find).collect()
 }
 
 /// A NULL matches nothing.
@@ -72,19 +96,24 @@ impl HeldTable {
         drop(batches);
         let exprs = || join.keys.iter().map(|key| &key.held);
         let keys = Batch::new(Evaluator::new(exprs(), &ids(&join.held_schema), context)?.evaluate(&batch)?, batch.rows);
-        let (classes, count, index) = match Index::dense(join, &keys) {
+        let (mut classes, count, index) = match Index::dense(join, &keys) {
+            _ if join.by_bucket.is_some_and(|by_bucket| by_bucket.merges) => {
+                // The bucket may be several sorted files.
+                let ascending: Vec<_> = keys.columns.iter().map(|key| (key, Direction::ASCENDING)).collect();
+                let sorted = keys.gather(&sorted_rows(&ascending, keys.rows));
+                let distinct = sorted.filter(&run_starts(&sorted.columns, sorted.rows));
+                let index = Index::Sorted(as_struct(&distinct.columns));
+                (index.find(&keys.columns, keys.rows), distinct.rows, index)
+            }
             Some(index @ Index::Dense { count, .. }) => (index.find(&keys.columns, keys.rows), count as usize, index),
             _ => {
                 let mut table = KeyTable::new(exprs().map(|expr| &expr.ty));
-                let (mut classes, _) = table.insert(&keys.columns, keys.rows);
-                keys.columns
-                    .iter()
-                    .zip(&join.keys)
-                    .filter(|(_, key)| !key.null_safe)
-                    .for_each(|(key, _)| clear_nulls(key, &mut classes));
-                (classes, table.len(), Index::Hash(table))
+                (table.insert(&keys.columns, keys.rows).0, table.len(), Index::Hash(table))
             }
         };
+        for (column, _) in keys.columns.iter().zip(&join.keys).filter(|(_, key)| !key.null_safe) {
+            clear_nulls(column, &mut classes);
+        }
         let (rows, starts) = rows_by_class(&classes, count);
         Ok(Self { batch, keys, index, rows, starts })
     }

@@ -97,7 +97,7 @@ impl Builder {
         let root = self.operator(OperatorKind::TableScan { columns }, output);
         Stream {
             tail: Tail::Operator(root),
-            place: Place::Open(vec![MapInput { source, root }]),
+            place: Place::Open(vec![MapInput { source, root, by_bucket: false }]),
             clustered_by: Vec::new(),
         }
     }
@@ -286,6 +286,12 @@ impl Builder {
 }
 
 impl Stream {
+    pub fn split_by_bucket(&mut self, is_wanted: bool) {
+        if let Place::Open(inputs) = &mut self.place {
+            inputs.iter_mut().for_each(|input| input.by_bucket |= is_wanted);
+        }
+    }
+
     fn into_inputs(self) -> Vec<MapInput> {
         if let Place::Open(inputs) = self.place { inputs } else { Vec::new() }
     }

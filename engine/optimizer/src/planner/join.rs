@@ -13,7 +13,7 @@ use crate::join_keys::{Strategy, split_conditions, strategy};
 
 impl Planner<'_> {
     pub(super) fn join(&mut self, join: logical::Join, demand: Demand) -> Result<Stream> {
-        let Strategy { is_map_join, held: held_side } =
+        let Strategy { is_map_join, held: held_side, by_bucket } =
             strategy(&join, &self.sizes, &self.builder.columns, self.settings);
         let logical::Join { left, right, kind, conditions, .. } = join;
         let (streamed, held) = if held_side == Side::Right { (left, right) } else { (right, left) };
@@ -25,6 +25,7 @@ impl Planner<'_> {
 
         let reads_source = reads_source(&streamed);
         let mut stream = self.stream(streamed, if is_map_join { demand } else { Demand::ANY_ORDER })?;
+        stream.split_by_bucket(by_bucket.is_some());
         if reads_source {
             // Out of the job that all sinks share, which the held side may have to wait for.
             stream = self.builder.reopen(stream);
@@ -33,7 +34,8 @@ impl Planner<'_> {
         let (held, held_schema) = if is_map_join && let Some(scratch) = stored {
             (HeldSide::Broadcast(scratch), self.builder.typed(&held.output()))
         } else if is_map_join {
-            let held = self.stream(held, Demand::ANY_ORDER)?;
+            let mut held = self.stream(held, Demand::ANY_ORDER)?;
+            held.split_by_bucket(by_bucket.is_some());
             let schema = self.builder.schema(&held).clone();
             (HeldSide::Broadcast(self.builder.write_scratch(held, Destination::HashTable, JobKind::Local)), schema)
         } else {
@@ -61,7 +63,11 @@ impl Planner<'_> {
             JoinKind::Mark(mark) => output.push(mark),
             _ => output.extend(held_schema.iter().map(|(id, _)| *id).filter(|_| kind.emits_right())),
         }
-        Ok(self.builder.add(stream, OperatorKind::Join(Join { kind, held, held_schema, keys, residual }), &output))
+        Ok(self.builder.add(
+            stream,
+            OperatorKind::Join(Join { kind, held, held_schema, keys, residual, by_bucket }),
+            &output,
+        ))
     }
 }
 

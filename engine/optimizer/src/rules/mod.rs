@@ -3,6 +3,7 @@
 mod join_order;
 mod key_filters;
 mod merge_projections;
+mod prune_buckets;
 mod prune_columns;
 mod prune_partitions;
 mod push_down;
@@ -28,6 +29,7 @@ pub const RULES: &[Rule] = &[
     Rule { name: "push-down-predicates", is_optional: true, apply: push_down::apply },
     Rule { name: "fold-constants", is_optional: true, apply: simplify::apply },
     Rule { name: "prune-partitions", is_optional: false, apply: prune_partitions::apply },
+    Rule { name: "prune-buckets", is_optional: true, apply: prune_buckets::apply },
     Rule { name: "order-joins", is_optional: true, apply: join_order::apply },
     Rule { name: "merge-sorted-limits", is_optional: false, apply: sorted_limit::apply },
     Rule { name: "prune-columns", is_optional: true, apply: prune_columns::apply },

@@ -42,13 +42,10 @@ fn node(rel: &Rel, names: Names) -> String {
     match rel {
         Rel::Scan(scan) => {
             let partitions = list(scan.partitions.iter().flatten().map(|partition| partition.name.clone()), ", ");
-            format!(
-                "Scan {}.{}: {} {}",
-                scan.database,
-                scan.table,
-                names.columns(rel.output()),
-                clause("IN", partitions)
-            )
+            let files: usize = scan.partitions.iter().flatten().map(|partition| partition.files.len()).sum();
+            let files = if scan.partitions.is_some() { format!("({files} file(s))") } else { String::new() };
+            let (table, columns) = (format!("{}.{}", scan.database, scan.table), names.columns(rel.output()));
+            format!("Scan {table}: {columns} {}{files}", clause("IN", partitions))
         }
         Rel::Values { rows, .. } => format!("Values: {} row(s)", rows.len()),
         Rel::Source { .. } => "Source".into(),

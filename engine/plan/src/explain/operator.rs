@@ -7,7 +7,8 @@ use super::{Details, Phase};
 use crate::jobs::{Plan, Source};
 use crate::logical::JoinKind;
 use crate::operator::{
-    Destination, GroupBy, GroupMode, HeldSide, Join, Operator, OperatorKind, Partitioning, ReduceOutput, Schema,
+    BucketJoin, Destination, GroupBy, GroupMode, HeldSide, Join, Operator, OperatorKind, Partitioning, ReduceOutput,
+    Schema,
 };
 use crate::{AggregateCall, ColumnId, DataFile, Frame, FrameUnit, Scan, WindowCall, WindowFunction};
 
@@ -31,7 +32,11 @@ pub fn describe(
             ("Reduce Output Operator", reduce_output(shuffle, &operator.output, names))
         }
         OperatorKind::Join(join) => {
-            let name = if matches!(join.held, HeldSide::Broadcast(_)) { "Map Join Operator" } else { "Join Operator" };
+            let name = match (join.held, join.by_bucket) {
+                (_, Some(BucketJoin { merges: true, .. })) => "Sorted Merge Bucket Map Join Operator",
+                (HeldSide::Broadcast(_), _) => "Map Join Operator",
+                (HeldSide::Shuffled(_), _) => "Join Operator",
+            };
             (name, [joining(join, names), vec![output]].concat())
         }
         OperatorKind::Window { partition_by, order_by, calls } => {
@@ -135,6 +140,7 @@ fn joining(join: &Join, names: Names) -> Details {
         ("condition map", format!("{} 0 to 1", join_name(join.kind))),
         ("keys 0", names.typed(join.keys.iter().map(|key| &key.streamed))),
         ("keys 1", names.typed(join.keys.iter().map(|key| &key.held))),
+        ("BucketMapJoin", join.by_bucket.map_or("", |_| "true").into()),
         ("residual filter predicates", names.exprs(&join.residual)),
     ]
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use skep_plan::{Frame, FrameUnit};
 use skep_types::{Column, Data, Direction, HiveType};
 
+use crate::operators::grouping::first_where;
+
 /// How sorted rows fall into partitions and peers. Both lists have one entry for each row.
 pub struct Layout<'a> {
     pub partitions: Vec<Range<u32>>,
@@ -63,11 +65,7 @@ impl Layout<'_> {
             let order = if direction.descending { order.reverse() } else { order };
             if by > 0 { order.is_le() } else { order.is_lt() }
         };
-        let Range { start: mut low, end: mut high } = self.partitions[row];
-        while low < high {
-            let middle = low.midpoint(high);
-            if is_before_edge(middle as usize) { low = middle + 1 } else { high = middle }
-        }
-        Some(low)
+        let Range { start, end } = self.partitions[row];
+        Some(first_where(start as usize..end as usize, |other| !is_before_edge(other)) as u32)
     }
 }
