@@ -38,18 +38,3 @@ pub struct Report {
 pub async fn run(arguments: &[String], stdin: &[u8], files: &mut FileSystems, zone: &Zone) -> Result<Report> {
     run::Run::new(files, stdin, zone).dispatch(arguments).await
 }
-
-/// Cuts the text after Hive's `dfs` into arguments. `None` if a quote is left open.
-pub fn split_arguments(text: &str) -> Option<Vec<String>> {
-    let (mut arguments, mut current, mut quote) = (Vec::new(), None::<String>, None);
-    for character in text.chars() {
-        match quote {
-            Some(open) if open == character => quote = None,
-            None if matches!(character, '\'' | '"') => quote = Some(character),
-            None if character.is_ascii_whitespace() => arguments.extend(current.take()),
-            _ => current.get_or_insert_default().push(character),
-        }
-    }
-    arguments.extend(current);
-    quote.is_none().then_some(arguments)
-}

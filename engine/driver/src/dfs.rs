@@ -8,7 +8,7 @@ use crate::execution::Execution;
 impl Execution<'_, '_> {
     /// As in Hadoop, what it did to other paths stands even if one of them fails.
     pub async fn dfs(&mut self, text: &str) -> Result<()> {
-        let arguments = skep_dfs::split_arguments(text)
+        let arguments = skep_filters::split_words(text)
             .ok_or_else(|| Error::command(format!("Syntax error on hadoop options: dfs {text}")))?;
         let zone = self.session.client.zone();
         let report = self.atomically(async |run| skep_dfs::run(&arguments, &[], run.files(), &zone).await).await?;

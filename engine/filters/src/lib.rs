@@ -6,6 +6,7 @@ mod escapes;
 mod grep;
 mod lines;
 mod options;
+mod pipeline;
 mod posix_regex;
 mod sed;
 mod sort;
@@ -14,6 +15,7 @@ use skep_error::{Error, Result};
 
 pub use escapes::unescape;
 pub use options::Options;
+pub use pipeline::{Pipeline, split_words};
 pub use posix_regex::extended_regex;
 
 /// A file's name and bytes. Standard input has no name.

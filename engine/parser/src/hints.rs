@@ -166,6 +166,11 @@ impl Mistake<'_> {
             ("table buckets specification", ..) => "CLUSTERED BY (column) [SORTED BY (column)] INTO n BUCKETS",
             ("table partition specification", ..) => "PARTITIONED BY (column type, ..)",
             ("case expression", ..) => "CASE [value] WHEN .. THEN .. [WHEN .. THEN ..] [ELSE ..] END",
+            ("column type", _, ")" | ",") if self.words[..self.at].contains(&"partitioned") => {
+                "PARTITIONED BY (column type, ..)"
+            }
+            (rule, ..) if rule.starts_with("table row format") => "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
+            ("show statement", "table", _) => "SHOW TABLES | SHOW CREATE TABLE t | DESCRIBE t",
             ("struct type", ..) => "STRUCT<name:type, ..>",
             ("lateral view" | "table alias", ..) => "LATERAL VIEW [OUTER] explode(..) table_alias AS column_alias",
             ("user|group|role name", ..) => "USER name | ROLE name | GROUP name",
@@ -189,7 +194,7 @@ impl Mistake<'_> {
         let follows_clause = !matches!(self.word(-1), "" | "," | "(" | "select" | "from" | "by" | "as" | "table");
         let is_query = self.words[..self.at].contains(&"select");
         let order = match word {
-            _ if !follows_clause || self.rule.contains("expression") => return None,
+            _ if !follows_clause || self.rule.contains("expression") || self.rule.contains("function") => return None,
             "union" | "intersect" | "except" => {
                 return Some(text!(
                     "ORDER BY and LIMIT apply to the whole result, so they come last. To sort or limit one part, put it in parentheses.",

@@ -112,7 +112,7 @@ pub(crate) fn tokenize(source: &str) -> Tokens {
             break;
         }
     }
-    let end = tokens.list.last().map_or(0, |token| token.span.end);
+    let end = source.trim_ascii_end().len();
     tokens.push(Kind::End, Span::new(end, end));
     tokens
 }

@@ -40,23 +40,13 @@ pub struct TableCall {
 /// TRANSFORM: the arguments are written as lines for a text utility, and the lines that it prints are the columns.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ScriptCall {
-    pub program: String,
-    pub options: Vec<String>,
+    pub command: String,
+    /// Whether the command treats each line alone, so that it can be run on a batch at a time.
+    pub is_line_by_line: bool,
     pub arguments: Vec<Expr>,
     pub input_format: StorageFormat,
     pub output_format: StorageFormat,
     pub columns: Vec<(ColumnId, HiveType)>,
-}
-
-impl ScriptCall {
-    pub fn command(&self) -> String {
-        self.options.iter().fold(self.program.clone(), |command, option| command + " " + option)
-    }
-
-    /// Whether it prints the same however its input is cut into tasks.
-    pub fn works_line_by_line(&self) -> bool {
-        self.program == "cut" || (self.program == "cat" && self.options.is_empty())
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -305,12 +305,14 @@ impl Run<'_> {
     }
 }
 
-/// Whether the operator must see a mapper's rows in one task: to draw one seeded sequence, or to write one file.
+/// Whether the operator must see a mapper's rows in one task: to draw one seeded sequence, write one file or run
+/// a command such as `sort`.
 fn needs_whole_split(operator: &Operator) -> bool {
     let is_seeded =
         |expr: &skep_plan::Expr| matches!(expr.op, Op::Call { volatile: true, .. }) && !expr.arguments.is_empty();
     match &operator.kind {
         OperatorKind::FileOutput(Destination::Files { layout, .. }) => !skep_formats::can_concatenate(&layout.format),
+        OperatorKind::Script(call) if !call.is_line_by_line => true,
         kind => kind.expressions().into_iter().any(|expr| expr.contains(&is_seeded)),
     }
 }

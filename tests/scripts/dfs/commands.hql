@@ -194,8 +194,8 @@ dfs -rm -r /a/*;
 dfs -rm -r /;
 --! rm: `/': Input/output error
 dfs -expunge;
-dfs -usage ls;
---> Usage: hadoop fs [generic options] -ls [-C] [-d] [-h] [-q] [-R] [-t] [-S] [-r] [-u] [-e] [<path> ...]
+dfs -usage mkdir;
+--> Usage: hadoop fs [generic options] -mkdir [-p] <path> ...
 dfs -help foo;
 --! -help: `foo': Unknown command
 dfs -ls s3://a/b;

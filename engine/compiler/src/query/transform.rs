@@ -1,7 +1,7 @@
 //! TRANSFORM, MAP and REDUCE, whose script is one of the built-in text utilities.
 
-use skep_error::{Error, Result, text};
-use skep_filters::Filter;
+use skep_error::{Error, Result};
+use skep_filters::Pipeline;
 use skep_parser::ast::{self, RowFormat};
 use skep_plan::ScriptCall;
 use skep_plan::logical::Rel;
@@ -15,7 +15,8 @@ const JSON_SERDE: &str = "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe";
 impl Compiler<'_> {
     pub(super) fn transform(&mut self, input: Relation, transform: &ast::Transform) -> Result<Relation> {
         self.planner.decline();
-        let (program, options) = command(&transform.command)?;
+        let ast::Quoted { value: command, span } = transform.command.clone();
+        let is_line_by_line = Pipeline::new(&command).map_err(|error| error.about(span))?.is_line_by_line();
         let mut output_format =
             self.script_format(transform.output_format.as_ref(), StorageFormat::LAZY_SIMPLE_SERDE)?;
         let mut fields: Vec<_> =
@@ -35,7 +36,8 @@ impl Compiler<'_> {
             fields.into_iter().map(|field| (self.columns.add(field.name, field.ty.clone()), field.ty)).collect();
         let scope = self.scope_of(&columns.iter().map(|(id, _)| *id).collect::<Vec<_>>());
         let input_format = self.script_format(transform.input_format.as_ref(), JSON_SERDE)?;
-        let call = ScriptCall { program, options, arguments: input.values(), input_format, output_format, columns };
+        let call =
+            ScriptCall { command, is_line_by_line, arguments: input.values(), input_format, output_format, columns };
         Ok(Relation { rel: Rel::Script { input: Box::new(input.rel), call }, scope })
     }
 
@@ -48,34 +50,4 @@ impl Compiler<'_> {
         }
         Ok(format)
     }
-}
-
-/// The program and its options. Hive uses no shell: it splits at spaces outside quotes.
-fn command(written: &ast::Quoted) -> Result<(String, Vec<String>)> {
-    let mut quote = None;
-    let words = written.value.split(|character| {
-        match quote {
-            None if matches!(character, '\'' | '"') => quote = Some(character),
-            Some(open) if open == character => quote = None,
-            _ => {}
-        }
-        character == ' ' && quote.is_none()
-    });
-    let unquoted = |word: &'_ str| {
-        ['\'', '"'].iter().find_map(|&mark| word.strip_prefix(mark)?.strip_suffix(mark)).unwrap_or(word).to_owned()
-    };
-    let mut options: Vec<_> = words.filter(|word| !word.is_empty()).map(unquoted).collect();
-    let path = if options.is_empty() { String::new() } else { options.remove(0) };
-    let program = path.trim_start_matches("/usr").trim_start_matches("/bin/");
-    let error = match Filter::named(program, &options) {
-        Some(Ok(filter)) if filter.files.iter().all(|file| file == "-") => return Ok((program.to_owned(), options)),
-        Some(Ok(_)) => Error::unsupported("files or pipes in a TRANSFORM command"),
-        Some(Err(error)) => Error::runtime(format!("{program}: {error}")),
-        None => {
-            let known = skep_filters::names().collect::<Vec<_>>().join(", ");
-            Error::unsupported(format!("running '{path}' as a script"))
-                .with_hint(text!("TRANSFORM can use these commands: {known}.", "TRANSFORM 可以使用这些命令：{known}。"))
-        }
-    };
-    Err(error.about(written.span))
 }

@@ -2,7 +2,7 @@
 
 use skep_error::{Error, Result};
 use skep_evaluator::Evaluator;
-use skep_filters::{Filter, Input};
+use skep_filters::Pipeline;
 use skep_formats::{Decoder, Encoder, Source};
 use skep_plan::ScriptCall;
 use skep_types::{Batch, Field};
@@ -10,8 +10,12 @@ use skep_types::{Batch, Field};
 use super::{Operator, Setup, position};
 use crate::outbox::Outbox;
 
+/// The most that a command which needs all of its input, such as `sort`, may be given.
+const MAX_INPUT_BYTES: usize = 256 << 20;
+
 pub struct Script {
     call: ScriptCall,
+    command: Pipeline,
     arguments: Evaluator,
     encoder: Box<dyn Encoder>,
     text: Vec<u8>,
@@ -25,6 +29,7 @@ impl Script {
         let fields: Vec<_> = call.arguments.iter().map(|argument| Field::new("", argument.ty.clone())).collect();
         Ok(Self {
             call: call.clone(),
+            command: Pipeline::new(&call.command)?,
             arguments: setup.evaluator(&call.arguments)?,
             encoder: skep_formats::encoder(&call.input_format, &fields)?,
             text: Vec::new(),
@@ -33,23 +38,26 @@ impl Script {
         })
     }
 
-    fn run(&self) -> Result<Vec<u8>> {
-        let ScriptCall { program, options, .. } = &self.call;
-        let mut filter = Filter::named(program, options).ok_or_else(|| Error::unsupported(program))??;
-        let mut output = Vec::new();
-        match filter.apply(&[Input { name: None, bytes: &self.text }], &mut output)? {
-            0 => Ok(output),
-            status => {
-                Err(Error::runtime(format!("The script {program} exited with status {status}.")).with_code(20003))
-            }
+    fn run(&mut self) -> Result<Option<Batch>> {
+        // Hive starts a script only when a row reaches it.
+        if self.text.is_empty() {
+            return Ok(None);
         }
+        let source = Source::whole("", self.command.run(std::mem::take(&mut self.text))?.into());
+        let fields: Vec<_> = self.call.columns.iter().map(|(_, ty)| Field::new("", ty.clone())).collect();
+        self.decoder = Some(skep_formats::decoder(&self.call.output_format, &fields, &self.wanted, source)?);
+        self.more()
     }
 }
 
 impl Operator for Script {
     fn push(&mut self, batch: Batch, _: &mut Outbox) -> Result<Option<Batch>> {
         self.encoder.write(&Batch::new(self.arguments.evaluate(&batch)?, batch.rows), &mut self.text)?;
-        Ok(None)
+        match self.text.len() {
+            _ if self.call.is_line_by_line => self.run(),
+            ..=MAX_INPUT_BYTES => Ok(None),
+            _ => Err(Error::unsupported("more than 256 MiB of rows in one run of this TRANSFORM command")),
+        }
     }
 
     fn more(&mut self) -> Result<Option<Batch>> {
@@ -57,14 +65,6 @@ impl Operator for Script {
     }
 
     fn finish(&mut self, _: &mut Outbox) -> Result<Option<Batch>> {
-        // Hive starts a script only when a row reaches it.
-        if self.text.is_empty() {
-            return Ok(None);
-        }
-        self.encoder.finish(&mut self.text)?;
-        let source = Source::whole("", self.run()?.into());
-        let fields: Vec<_> = self.call.columns.iter().map(|(_, ty)| Field::new("", ty.clone())).collect();
-        self.decoder = Some(skep_formats::decoder(&self.call.output_format, &fields, &self.wanted, source)?);
-        self.more()
+        self.run()
     }
 }

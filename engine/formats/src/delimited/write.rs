@@ -35,7 +35,9 @@ impl Writer {
             |needed: bool, level: usize, out: &mut Vec<u8>| out.extend(needed.then(|| self.options.separators[level]));
         match ty {
             _ if column.is_null(row) => out.extend_from_slice(&self.options.null),
-            HiveType::Binary => out.extend_from_slice(BASE64_STANDARD.encode(column.strings().get(row)).as_bytes()),
+            HiveType::Binary if !self.nested_json => {
+                out.extend_from_slice(BASE64_STANDARD.encode(column.strings().get(row)).as_bytes())
+            }
             _ if ty.is_primitive() || self.nested_json => {
                 let start = out.len();
                 print::write_primitive(column, ty, row, out);

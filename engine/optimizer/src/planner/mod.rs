@@ -103,9 +103,6 @@ impl Planner<'_> {
             }
             Rel::Script { input, call } => {
                 let mut stream = self.stream(*input, Demand::IN_ORDER)?;
-                if !call.works_line_by_line() && !self.builder.is_one_task(&stream) {
-                    stream = self.builder.shuffle(stream, Exchange::single(Vec::new())).0;
-                }
                 let output: Vec<_> = call.columns.iter().map(|(id, _)| *id).collect();
                 self.builder.add(stream, OperatorKind::Script(call), &output)
             }

@@ -3,6 +3,7 @@
 use skep_error::Result;
 
 use super::Parser;
+use super::statement::DDL;
 use crate::ast::{
     AlterDatabase, AlterTable, ChangeColumn, ColumnPosition, Ddl, PartitionFilter, PartitionSpec, Statement,
     TableChange, TableKind,
@@ -18,7 +19,7 @@ impl Parser<'_> {
         if self.eat_database() {
             return Ok(self.within("alter database statement", Self::alter_database)?.into());
         }
-        let Some(kind) = self.table_kind() else { return Err(self.unrecognized_after("alter statement")) };
+        let Some(kind) = self.table_kind() else { return Err(self.unrecognized_after(DDL)) };
         let table = self.table_name()?;
         let mut partition = None;
         let change = match kind {

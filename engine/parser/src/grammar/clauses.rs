@@ -71,6 +71,9 @@ impl Parser<'_> {
         if !self.begins(phrase)? {
             return Ok(Vec::new());
         }
+        if !self.at_expr() {
+            return Err(self.unrecognized(self.rule));
+        }
         self.list(key)
     }
 
@@ -93,6 +96,9 @@ impl Parser<'_> {
     fn limit(&mut self) -> Result<Limit> {
         if self.token(1).kind != Kind::Number {
             return Err(self.unrecognized_at(1, "limit clause"));
+        }
+        if matches!(self.word_at(2), "order" | "where" | "group") {
+            return Err(self.unrecognized_at(2, "limit clause"));
         }
         let start = self.advance();
         let first = self.count()?;

@@ -58,7 +58,13 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect(&mut self, phrase: &str) -> Result<()> {
-        phrase.split(' ').try_for_each(|word| if self.eat(word) { Ok(()) } else { Err(self.expected(word)) })
+        let mut words = phrase.split(' ').peekable();
+        while let Some(word) = words.next() {
+            if !self.eat(word) {
+                return Err(self.expected_before(word, words.peek().copied()));
+            }
+        }
+        Ok(())
     }
 
     /// Takes the phrase if its first word is next, and then insists on the rest.

@@ -32,7 +32,7 @@ const SHOWN_AS_TOKEN: &[&str] = &[
 ];
 
 impl Parser<'_> {
-    fn quoted(&self, ahead: usize) -> String {
+    pub(super) fn quoted(&self, ahead: usize) -> String {
         match self.token(ahead) {
             token if token.kind == Kind::End => "'<EOF>'".into(),
             token => format!("'{}'", self.excerpt(token.span)),
@@ -80,24 +80,37 @@ impl Parser<'_> {
     }
 
     pub(super) fn expected(&mut self, word: &str) -> Error {
+        self.expected_before(word, None)
+    }
+
+    /// `next` is the word that the grammar has after it, where there is only one.
+    pub(super) fn expected_before(&mut self, word: &str, next: Option<&str>) -> Error {
         let prefix = if SHOWN_AS_TOKEN.contains(&word) { "KW_" } else { "" };
         let name = format!("{prefix}{}", word.to_uppercase());
+        let (kind, is_in_query) = (self.kind(), !self.rule.ends_with("statement") || self.rule == "statement");
         let can_follow = match word {
-            ")" => match self.rule {
-                "create table statement" | "add column statement" => self.kind() == Kind::End,
-                _ => matches!(self.kind(), Kind::End | Kind::Name) || matches!(self.word(), "from" | "as" | "order"),
-            },
-            "table" | "by" | "on" | "view" | "exists" | "join" => self.kind() == Kind::Name,
-            "inpath" | "=" => self.kind() == Kind::String,
-            "buckets" | "end" | "]" => self.kind() == Kind::End || self.is("from"),
+            ")" if is_in_query => {
+                matches!(kind, Kind::End | Kind::Name) && self.word_at(1) != "." || self.is("from") || self.is("order")
+            }
+            ")" => kind == Kind::End && self.rule == "create table statement",
+            "table" | "on" | "view" | "exists" | "join" | "like" | "(" => kind == Kind::Name,
+            "by" => matches!(kind, Kind::Name | Kind::String) || self.is("("),
+            "inpath" | "=" => kind == Kind::String,
+            "of" => kind == Kind::Number,
+            "data" => self.is("local") || self.is("inpath"),
+            "end" | "]" => kind == Kind::End || self.is("from"),
             "as" => self.is("select") || self.is("("),
             _ => false,
         };
-        self.mismatch(&name, self.word_at(1) == word, can_follow)
+        self.mismatch(&name, self.word_at(1) == word, can_follow || next == Some(self.word()))
     }
 
     pub(super) fn expected_kind(&mut self, kind: Kind, name: &str) -> Error {
-        self.mismatch(name, self.token(1).kind == kind, self.kind() == Kind::End || self.is(")"))
+        self.mismatch(
+            name,
+            self.token(1).kind == kind,
+            self.kind() == Kind::End || matches!(self.word(), ")" | "into" | "overwrite"),
+        )
     }
 
     /// ANTLR first tries to drop one token, then to insert one, and only then gives up.
@@ -142,6 +155,8 @@ impl Parser<'_> {
             return error;
         }
         let words: Vec<&str> = self.tokens.iter().map(|token| token.span.text(self.lower)).collect();
-        error.with_hint(Mistake { words: &words, at: self.at, rule: self.rule }.hint())
+        // A list ends before a comma when it is the word after the comma that is wrong.
+        let at = self.at + usize::from(self.is(",") && self.word_at(1) != "partition");
+        error.with_hint(Mistake { words: &words, at, rule: self.rule }.hint())
     }
 }

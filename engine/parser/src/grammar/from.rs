@@ -27,18 +27,21 @@ impl Parser<'_> {
             let Some(kind) = self.within("join type specifier", Self::join_kind)? else { break };
             let source = self.source(false)?;
             let constraint = match self.word() {
-                "on" | "using" if is_comma => return Err(self.comma_with_condition()),
                 _ if self.eat("on") => JoinConstraint::On(self.expr()?),
                 _ if self.eat("using") => JoinConstraint::Using(self.column_names()?),
                 _ => JoinConstraint::None,
             };
+            if is_comma && constraint != JoinConstraint::None {
+                return Err(self.comma_with_condition());
+            }
             joins.push(Join { kind, source, constraint, span: self.since(start) });
         }
         Ok(FromClause { span: self.since(first.span), first, joins })
     }
 
     fn comma_with_condition(&self) -> Error {
-        let message = "Failed to recognize predicate '<EOF>'. Failed rule: 'joinSource' in join source";
+        let message =
+            format!("Failed to recognize predicate {}. Failed rule: 'joinSource' in join source", self.quoted(0));
         Error::parse(self.span(), message).with_hint(text!(
             "ON goes with JOIN. After a comma, put the condition in WHERE.",
             "ON 只能和 JOIN 一起用。用逗号连接表时，条件要写在 WHERE 里。"
@@ -85,7 +88,9 @@ impl Parser<'_> {
                 let (rows, alias, columns) = self.virtual_table()?;
                 (SourceKind::Values { rows, columns }, Some(alias))
             }
-            _ if !self.at_name() => return Err(self.unrecognized("joinSource")),
+            _ if !self.at_name() => {
+                return Err(self.unrecognized(if may_nest { "join source" } else { "joinSourcePart" }));
+            }
             _ if self.word_at(1) == "(" && self.word_at(2) == "on" => {
                 let function = self.nested(QUERY_LEVELS, Self::table_function)?;
                 (SourceKind::Function(Box::new(function)), self.at_alias(0).then(|| self.any_word()))

@@ -38,6 +38,7 @@ impl Parser<'_> {
         let start = self.span();
         let kind = match self.word() {
             "(" if self.word_at(1) == "select" => ExprKind::Subquery(self.subquery()?),
+            "(" if !self.at_expr_ahead(1) => return Err(self.unrecognized_at(1, EXPRESSION)),
             "(" => match <[Expr; 1]>::try_from(self.parenthesized_list(Self::expr)?) {
                 Ok([inner]) => inner.kind,
                 Err(members) => call("struct", start, members),
@@ -48,6 +49,12 @@ impl Parser<'_> {
             "floor" => self.floor()?,
             _ if self.at_call() => ExprKind::Call(Box::new(self.call()?)),
             _ if self.at_name() => ExprKind::Name(self.any_word()),
+            word if RESERVED_FUNCTIONS.contains(&word) => {
+                // Hive stops at the token that is not `(`, though the reserved word is the cause.
+                let (at, error) = (self.at, self.unrecognized_at(1, EXPRESSION));
+                self.at = at;
+                return Err(error);
+            }
             _ => return Err(self.unrecognized(EXPRESSION)),
         };
         Ok(Expr { kind, span: self.since(start) })
@@ -55,12 +62,16 @@ impl Parser<'_> {
 
     /// Whether an expression can begin here.
     pub(super) fn at_expr(&self) -> bool {
-        match self.kind() {
+        self.at_expr_ahead(0)
+    }
+
+    pub(super) fn at_expr_ahead(&self, ahead: usize) -> bool {
+        match self.token(ahead).kind {
             Kind::Name | Kind::Number | Kind::String | Kind::Charset => true,
             _ => {
                 const OPENERS: &str =
                     "( + - ~ ! not exists null true false case cast extract floor interval timestamplocaltz";
-                RESERVED_FUNCTIONS.iter().copied().chain(OPENERS.split(' ')).any(|opener| opener == self.word())
+                RESERVED_FUNCTIONS.iter().copied().chain(OPENERS.split(' ')).any(|opener| opener == self.word_at(ahead))
             }
         }
     }

@@ -5,7 +5,7 @@ use skep_types::HiveType;
 
 use super::Parser;
 use crate::ast::{
-    ColumnDef, Cte, FromClause, Hint, Ordering, Query, QueryBody, Select, SelectItem, SetOperand, SetOperator,
+    ColumnDef, Cte, FromClause, Hint, Ordering, Query, QueryBody, Quoted, Select, SelectItem, SetOperand, SetOperator,
     Transform,
 };
 use crate::tokens::{Kind, tokenize};
@@ -138,11 +138,11 @@ impl Parser<'_> {
         let hints = if self.kind() == Kind::Hint { self.hints() } else { Vec::new() };
         let distinct = !self.eat("all") && self.eat("distinct");
         let input = |parser: &mut Self| Ok(SelectItem { expr: parser.expr_or_star()?, aliases: Vec::new() });
-        let is_transform = !is_script && self.eat("transform");
+        let is_transform = !is_script && !distinct && self.eat("transform");
         let items = match () {
             _ if is_script => self.list(input)?,
             _ if is_transform => self.parenthesized_list(input)?,
-            _ if self.is("*") || self.at_expr() => self.list(Self::select_item)?,
+            _ if distinct || self.is("*") || self.at_expr() => self.select_items()?,
             _ => return Err(self.unrecognized("select clause")),
         };
         let transform = (is_script || is_transform).then(|| self.within("transform clause", Self::transform));
@@ -180,6 +180,15 @@ impl Parser<'_> {
         hints
     }
 
+    /// Like Hive's, it stops before a comma that no item follows.
+    fn select_items(&mut self) -> Result<Vec<SelectItem>> {
+        let mut items = vec![self.select_item()?];
+        while (self.at_expr_ahead(1) || self.word_at(1) == "*") && self.eat(",") {
+            items.push(self.select_item()?);
+        }
+        Ok(items)
+    }
+
     fn select_item(&mut self) -> Result<SelectItem> {
         const RULE: &str = "selection target";
         if let Some(expr) = self.star() {
@@ -190,6 +199,9 @@ impl Parser<'_> {
         }
         if self.at_name() && matches!(self.token(1).kind, Kind::String | Kind::Number | Kind::Hint) {
             return Err(self.unrecognized_at(1, RULE));
+        }
+        if self.at_name() && self.word_at(1) == "." && self.token(2).kind != Kind::Name {
+            return Err(self.unrecognized_at(2, RULE));
         }
         let expr = self.expr()?;
         let aliases = match self.word_at(1) {
@@ -204,7 +216,9 @@ impl Parser<'_> {
         let input_format = self.row_format()?;
         let record_writer = self.after("recordwriter", Self::string)?;
         self.expect("using")?;
-        let command = self.quoted_string()?;
+        // Hive leaves the command's backslashes as they are.
+        let span = self.quoted_string()?.span;
+        let command = Quoted { value: self.source[span.start + 1..span.end - 1].into(), span };
         let column = |parser: &mut Self| {
             let name = parser.column_name()?;
             let ty = if parser.at_type() { parser.column_type()? } else { HiveType::String };

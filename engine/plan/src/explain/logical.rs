@@ -65,7 +65,7 @@ fn node(rel: &Rel, names: Names) -> String {
                 sorted("ORDER BY", order_by)
             )
         }
-        Rel::Script { call, .. } => format!("Transform {} using {}", names.exprs(&call.arguments), call.command()),
+        Rel::Script { call, .. } => format!("Transform {} using {}", names.exprs(&call.arguments), call.command),
         Rel::Generate { call, .. } => format!("Generate {}({})", call.name, names.exprs(&call.arguments)),
         Rel::Shuffle { distribution: Distribution::Single, sort_by, .. } => sorted("Order by", sort_by),
         Rel::Shuffle { distribution: Distribution::Any, sort_by, .. } => sorted("Sort by", sort_by),

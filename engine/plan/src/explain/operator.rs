@@ -53,7 +53,7 @@ pub fn describe(
                 vec![("function name", call.name.clone()), ("arguments", names.typed(&call.arguments)), outer, output];
             (if *lateral { "Lateral View Join Operator" } else { "UDTF Operator" }, details)
         }
-        OperatorKind::Script(call) => ("Transform Operator", vec![("command", call.command()), output]),
+        OperatorKind::Script(call) => ("Transform Operator", vec![("command", call.command.clone()), output]),
         OperatorKind::Union => ("Union", Vec::new()),
         OperatorKind::Limit { offset, count } => {
             let offset = Some(offset).filter(|&&offset| offset > 0).map(u64::to_string).unwrap_or_default();
