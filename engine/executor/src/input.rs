@@ -135,7 +135,8 @@ impl PieceReader {
             }
         };
         let columns = columns.iter().zip(&program.schema).map(origin).collect();
-        let source = Source { name: &piece.uri, bytes, offset: piece.offset, starts: piece.starts.clone() };
+        let source =
+            Source { name: &piece.uri, bytes, offset: piece.offset, starts: piece.starts.clone(), bounds: &[] };
         Ok(Self { decoder: skep_formats::decoder(&piece.format, &piece.fields, &wanted, source)?, columns })
     }
 

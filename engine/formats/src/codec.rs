@@ -11,7 +11,7 @@ use crate::properties::Properties;
 pub const CODEC_PROPERTY: &str = "mapreduce.output.fileoutputformat.compress.codec";
 
 /// A file is expanded in one piece, in a worker whose address space is 4 GB.
-const MAX_EXPANDED_BYTES: usize = 1 << 30;
+pub const MAX_EXPANDED_BYTES: usize = 1 << 30;
 /// Fits the 256 KB buffer that Hadoop reads Snappy and LZ4 chunks into, even if compression enlarges it.
 const CHUNK_BYTES: usize = 200_000;
 

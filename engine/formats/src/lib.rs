@@ -1,9 +1,11 @@
 //! File formats: bytes to columns and back. Nothing here does I/O.
 
 mod codec;
+mod columnar;
 mod csv;
 mod delimited;
 mod json;
+mod orc;
 mod properties;
 mod regex;
 mod single;
@@ -16,6 +18,7 @@ use skep_error::{Error, Result};
 use skep_types::{Batch, Column, Field, HiveType, StorageFormat};
 
 pub use codec::{CODEC_PROPERTY, Codec};
+pub use columnar::{Bound, Description, Part};
 
 /// What a decoder reads: a whole file or, if it [`is_splittable`], some of its whole lines.
 #[derive(Clone)]
@@ -25,13 +28,19 @@ pub struct Source<'a> {
     pub bytes: Buffer,
     /// Where `bytes` begins in the file.
     pub offset: u64,
-    /// Only the lines that start within this part of `bytes`.
+    /// Only the lines, stripes or row groups that start within this part of `bytes`.
     pub starts: Option<Range<usize>>,
+    /// Stripes and row groups with no row inside all of these may be skipped. Other rows still come.
+    pub bounds: &'a [Bound],
 }
 
 impl<'a> Source<'a> {
     pub fn whole(name: &'a str, bytes: Buffer) -> Self {
-        Self { name, bytes, offset: 0, starts: None }
+        Self { name, bytes, offset: 0, starts: None, bounds: &[] }
+    }
+
+    fn includes(&self, start: u64) -> bool {
+        self.starts.as_ref().is_none_or(|starts| (starts.start as u64..starts.end as u64).contains(&start))
     }
 }
 
@@ -41,6 +50,11 @@ pub trait Decoder {
 
     /// `BLOCK__OFFSET__INSIDE__FILE` for the rows of the last batch.
     fn row_offsets(&mut self) -> Column;
+
+    /// How many stripes or row groups are left out because of [`Source::bounds`].
+    fn skipped_parts(&self) -> usize {
+        0
+    }
 }
 
 pub trait Encoder {
@@ -55,6 +69,8 @@ pub trait Encoder {
 pub fn decoder(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Box<dyn Decoder>> {
     Ok(match Container::of(format)? {
         Container::Text => Box::new(text::TextDecoder::new(format, fields, wanted, source)?),
+        _ if source.bytes.is_empty() => Box::new(NoRows),
+        Container::Orc => Box::new(orc::OrcDecoder::new(format, fields, wanted, source)?),
     })
 }
 
@@ -62,7 +78,17 @@ pub fn decoder(format: &StorageFormat, fields: &[Field], wanted: &[usize], sourc
 pub fn encoder(format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn Encoder>> {
     Ok(match Container::of(format)? {
         Container::Text => Box::new(text::TextEncoder::new(format, fields)?),
+        Container::Orc => Box::new(orc::OrcEncoder::new(format, fields)?),
     })
+}
+
+/// The schema and layout of an ORC or Parquet file. `None` for a file that does not begin as those do.
+pub fn describe(name: &str, bytes: Buffer) -> Result<Option<Description>> {
+    let (format, description) = match bytes.as_slice() {
+        [b'O', b'R', b'C', ..] => (orc::MAGIC, orc::describe(bytes)),
+        _ => return Ok(None),
+    };
+    description.map(Some).map_err(|cause| columnar::unreadable(format, name, &cause))
 }
 
 /// Whether the file `name` can be read in parts that are cut at line ends.
@@ -78,6 +104,19 @@ pub fn can_concatenate(format: &StorageFormat) -> bool {
 /// What Hive adds to the name of a file that it writes, such as `.gz`.
 pub fn extension(format: &StorageFormat) -> &'static str {
     Codec::for_output(format).ok().flatten().filter(|_| is_text(format)).map_or("", Codec::extension)
+}
+
+/// An empty file is valid in every format.
+struct NoRows;
+
+impl Decoder for NoRows {
+    fn next_batch(&mut self) -> Result<Option<Batch>> {
+        Ok(None)
+    }
+
+    fn row_offsets(&mut self) -> Column {
+        Vec::<i64>::new().into()
+    }
 }
 
 fn types_of(fields: &[Field]) -> Vec<HiveType> {
@@ -96,12 +135,14 @@ fn is_text(format: &StorageFormat) -> bool {
 #[derive(Clone, Copy)]
 enum Container {
     Text,
+    Orc,
 }
 
 impl Container {
     fn of(format: &StorageFormat) -> Result<Self> {
         match format.input_format.rsplit('.').next().unwrap_or_default() {
             "TextInputFormat" => Ok(Self::Text),
+            "OrcInputFormat" => Ok(Self::Orc),
             name => Err(Error::unsupported(format_args!("files of {name}"))),
         }
     }

@@ -1,6 +1,6 @@
 //! Seeded properties of every format: what is written reads back, cuts change nothing, and damage never panics.
 
-use skep_formats::{CODEC_PROPERTY, Source};
+use skep_formats::{Bound, CODEC_PROPERTY, Source};
 use skep_java::Random;
 use skep_types::{Batch, Column, Field, HiveType, StorageFormat, Value, decimal, parse};
 
@@ -28,7 +28,10 @@ impl Dice {
             HiveType::Double => Value::Double(self.number(17) as f64 / 100.0),
             HiveType::Decimal { precision, .. } => Value::Integer(self.number(*precision)),
             HiveType::Date => Value::Integer(self.number(5)),
-            HiveType::Timestamp => Value::Integer(self.number(18)),
+            // ORC cannot hold the last second before 1970.
+            HiveType::Timestamp => {
+                Value::Integer(Some(self.number(18)).filter(|nanos| !(-999_999_999..0).contains(nanos)).unwrap_or(0))
+            }
             HiveType::Array(item) => Value::List((0..self.below(4)).map(|_| self.value(item)).collect()),
             HiveType::Map(_, value) => {
                 let entry = |key| Value::Struct(vec![Value::text(format!("k{key}")), self.value(value)]);
@@ -70,8 +73,18 @@ fn text(properties: &[(&str, &str)]) -> StorageFormat {
 fn formats() -> Vec<StorageFormat> {
     let codecs = ["DefaultCodec", "GzipCodec", "BZip2Codec", "SnappyCodec", "Lz4Codec"];
     let compressed = codecs.map(|codec| text(&[(CODEC_PROPERTY, &format!("org.apache.hadoop.io.compress.{codec}"))]));
+    let orc = ["NONE", "ZLIB", "SNAPPY", "LZ4"].map(|codec| {
+        columnar(
+            "OrcInputFormat",
+            &[("orc.compress", codec), ("orc.compress.size", "5000"), ("orc.stripe.size", "600000")],
+        )
+    });
     let json = StorageFormat { serde: "org.apache.hadoop.hive.serde2.JsonSerDe".into(), ..StorageFormat::text() };
-    [text(&[]), text(&[("serialization.encoding", "GBK")]), json].into_iter().chain(compressed).collect()
+    [text(&[]), text(&[("serialization.encoding", "GBK")]), json].into_iter().chain(compressed).chain(orc).collect()
+}
+
+fn columnar(input_format: &str, properties: &[(&str, &str)]) -> StorageFormat {
+    StorageFormat { input_format: input_format.into(), ..text(properties) }
 }
 
 fn write(format: &StorageFormat, rows: &[Vec<Value>]) -> Vec<u8> {
@@ -129,6 +142,28 @@ fn cutting_a_file_or_leaving_out_columns_changes_nothing() {
             |starts| read(&format, &wanted, Source { starts: Some(starts), ..Source::whole("", file.clone().into()) });
         let expected: Vec<_> = whole.iter().map(|row| wanted.map(|at| row[at].clone()).to_vec()).collect();
         assert_eq!([part(0..cut).unwrap(), part(cut..file.len()).unwrap()].concat(), expected);
+    }
+}
+
+#[test]
+fn bounds_skip_just_the_parts_that_have_no_row_inside_them() {
+    let mut rows = sample(&mut Dice(Random::new(4)), 4000);
+    // An int, a decimal, a string and a date that rise from row to row.
+    let rising = [2, 6, 9, 13];
+    for (number, row) in (0..).zip(&mut rows) {
+        rising
+            .into_iter()
+            .for_each(|at| row[at] = if at == 9 { Value::text(format!("{number:04}")) } else { Value::long(number) });
+    }
+    for format in [columnar("OrcInputFormat", &[("orc.stripe.size", "1")])] {
+        let file = write(&format, &rows);
+        let parts = skep_formats::describe("", file.clone().into()).unwrap().unwrap().parts;
+        assert_eq!(parts.iter().map(|part| part.rows).collect::<Vec<_>>(), [1000; 4]);
+        for field in rising {
+            let bounds = [Bound { field, min: rows[1999][field].clone(), max: rows[2000][field].clone() }];
+            let found = read(&format, &[field], Source { bounds: &bounds, ..Source::whole("", file.clone().into()) });
+            assert!(found.unwrap().iter().map(|row| &row[0]).eq(rows[1000..3000].iter().map(|row| &row[field])));
+        }
     }
 }
 

@@ -95,6 +95,18 @@ fn timestamp(text: &[u8], max_fraction: usize) -> Option<i128> {
     cursor.end(join_timestamp(date.to_days(), time))
 }
 
+/// After a timestamp, an offset's hours may be one digit.
+fn zone(text: &[u8]) -> Option<Zone> {
+    let name = str::from_utf8(text).ok()?;
+    match text {
+        [.., b'+' | b'-', b'0'..=b'9', b':', b'0'..=b'9', b'0'..=b'9'] => {
+            let (before, hours_on) = name.split_at(name.len() - "h:mm".len());
+            Zone::named(&format!("{before}0{hours_on}"))
+        }
+        _ => Zone::named(name),
+    }
+}
+
 /// `yyyy-mm-dd [hh:mm:ss[.f]] [zone]`, as a wall-clock time and the zone that it names.
 fn zoned(text: &[u8]) -> Option<(i128, Option<Zone>)> {
     let mut cursor = Cursor(text);
@@ -106,7 +118,7 @@ fn zoned(text: &[u8]) -> Option<(i128, Option<Zone>)> {
         _ => TimeOfDay::default(),
     };
     cursor.take(b' ');
-    let zone = if cursor.0.is_empty() { None } else { Some(Zone::named(str::from_utf8(cursor.0).ok()?)?) };
+    let zone = if cursor.0.is_empty() { None } else { Some(zone(cursor.0)?) };
     Some((join_timestamp(CivilDate { year, month, day }.to_days(), time), zone))
 }
 

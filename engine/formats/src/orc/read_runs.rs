@@ -1,0 +1,208 @@
+//! Decoding the streams of a column: plain bytes, and runs of bytes, bits or integers.
+
+use arrow_buffer::Buffer;
+
+use super::{BIT_WIDTHS, width_code};
+use crate::columnar::Damage;
+
+const CUT_SHORT: Damage = Damage::Borrowed("a stream ends before its last value");
+
+/// The bytes of a stream that are still to be read.
+#[derive(Default)]
+pub struct Input {
+    bytes: Buffer,
+    at: usize,
+}
+
+impl Input {
+    pub fn new(bytes: Buffer) -> Self {
+        Self { bytes, at: 0 }
+    }
+
+    pub fn take(&mut self, length: usize) -> Result<&[u8], Damage> {
+        let taken = self.bytes[self.at..].get(..length).ok_or(CUT_SHORT)?;
+        self.at += length;
+        Ok(taken)
+    }
+
+    pub fn take_shared(&mut self, length: usize) -> Result<Buffer, Damage> {
+        self.take(length)?;
+        Ok(self.bytes.slice_with_length(self.at - length, length))
+    }
+
+    #[inline]
+    fn byte(&mut self) -> Result<u8, Damage> {
+        Ok(self.take(1)?[0])
+    }
+
+    /// Seven bits a byte, the lowest first.
+    #[inline]
+    fn varint(&mut self) -> Result<u128, Damage> {
+        let (mut low, mut high) = (0u64, 0u128);
+        for (at, &byte) in self.bytes[self.at..].iter().take(19).enumerate() {
+            match at {
+                ..9 => low |= u64::from(byte & 0x7f) << (7 * at),
+                _ => high |= u128::from(byte & 0x7f) << (7 * at),
+            }
+            if byte < 0x80 {
+                self.at += at + 1;
+                return Ok(high | u128::from(low));
+            }
+        }
+        Err(CUT_SHORT)
+    }
+
+    #[inline]
+    pub fn signed_varint(&mut self) -> Result<i128, Damage> {
+        self.varint().map(|zigzag| (zigzag >> 1) as i128 ^ -((zigzag & 1) as i128))
+    }
+
+    /// Appends `count` numbers of `width` bits each, the highest bit first.
+    fn unpack(&mut self, count: usize, width: u32, out: &mut Vec<i64>) -> Result<(), Damage> {
+        let start = self.at;
+        self.take((count * width as usize).div_ceil(8))?;
+        let bytes = &self.bytes[start..];
+        // Widths above 32 are whole bytes, so every number is within the eight bytes that it starts in.
+        out.extend((0..count).map(|index| {
+            let bit = index * width as usize;
+            let rest = &bytes[bit / 8..];
+            let word =
+                rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)));
+            (u64::from_be_bytes(word) << (bit % 8) >> (64 - width)) as i64
+        }));
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coding {
+    /// Runs of signed bytes.
+    Bytes,
+    /// The same, of which each bit is a value.
+    Bits,
+    Integers {
+        signed: bool,
+        version_2: bool,
+    },
+}
+
+pub struct Runs {
+    input: Input,
+    coding: Coding,
+    /// Decoded, but not asked for yet.
+    spare: Vec<i64>,
+}
+
+fn unzigzag(value: i64) -> i64 {
+    (value as u64 >> 1) as i64 ^ -(value & 1)
+}
+
+impl Runs {
+    pub fn new(bytes: Buffer, coding: Coding) -> Self {
+        Self { input: Input::new(bytes), coding, spare: Vec::new() }
+    }
+
+    /// Memory grows only as runs are decoded, so a false `count` fails before it costs much.
+    pub fn take(&mut self, count: usize) -> Result<Vec<i64>, Damage> {
+        let mut values = std::mem::take(&mut self.spare);
+        values.reserve(count.min(1 << 16) + 512);
+        while values.len() < count {
+            let start = values.len();
+            match self.coding {
+                Coding::Bytes => self.byte_run(&mut values)?,
+                Coding::Bits => {
+                    self.byte_run(&mut values)?;
+                    let bytes = values.split_off(start);
+                    values.extend(bytes.into_iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1)));
+                }
+                Coding::Integers { signed, version_2: false } => self.run_version_1(signed, &mut values)?,
+                Coding::Integers { signed, version_2: true } => self.run_version_2(signed, &mut values)?,
+            }
+        }
+        self.spare = values.split_off(count);
+        Ok(values)
+    }
+
+    fn byte_run(&mut self, out: &mut Vec<i64>) -> Result<(), Damage> {
+        match self.input.byte()? as i8 {
+            repeats @ 0.. => out.resize(out.len() + repeats as usize + 3, (self.input.byte()? as i8).into()),
+            literals => {
+                out.extend(self.input.take(literals.unsigned_abs().into())?.iter().map(|&byte| i64::from(byte as i8)))
+            }
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, signed: bool) -> Result<i64, Damage> {
+        self.input.varint().map(|value| if signed { unzigzag(value as i64) } else { value as i64 })
+    }
+
+    fn run_version_1(&mut self, signed: bool, out: &mut Vec<i64>) -> Result<(), Damage> {
+        let header = i64::from(self.input.byte()? as i8);
+        if header < 0 {
+            return (header..0).try_for_each(|_| self.number(signed).map(|value| out.push(value)));
+        }
+        let (step, first) = (i64::from(self.input.byte()? as i8), self.number(signed)?);
+        out.extend((0..header + 3).map(|index| first.wrapping_add(index * step)));
+        Ok(())
+    }
+
+    fn run_version_2(&mut self, signed: bool, out: &mut Vec<i64>) -> Result<(), Damage> {
+        let header = usize::from(self.input.byte()?);
+        let start = out.len();
+        if header >> 6 == 0 {
+            let value = self.input.take((header >> 3) + 1)?.iter().fold(0, |value, &byte| value << 8 | i64::from(byte));
+            out.resize(start + (header & 7) + 3, if signed { unzigzag(value) } else { value });
+            return Ok(());
+        }
+        let (code, count) = (header >> 1 & 31, ((header & 1) << 8 | usize::from(self.input.byte()?)) + 1);
+        match header >> 6 {
+            1 => {
+                self.input.unpack(count, BIT_WIDTHS[code], out)?;
+                out[start..].iter_mut().filter(|_| signed).for_each(|value| *value = unzigzag(*value));
+                Ok(())
+            }
+            2 => self.patched_run(count, BIT_WIDTHS[code], out),
+            _ => self.delta_run(signed, count, code, out),
+        }
+    }
+
+    /// A first value and step. Then either that step repeats, or the sizes of the others follow.
+    fn delta_run(&mut self, signed: bool, count: usize, code: usize, out: &mut Vec<i64>) -> Result<(), Damage> {
+        let (first, step) = (self.number(signed)?, self.number(true)?);
+        let fixed = if code == 0 { count } else { count.min(2) };
+        out.extend((0..fixed as i64).map(|index| first.wrapping_add(step.wrapping_mul(index))));
+        let (start, mut last) = (out.len(), first.wrapping_add(step));
+        self.input.unpack(count - fixed, BIT_WIDTHS[code], out)?;
+        for value in &mut out[start..] {
+            last = if step < 0 { last.wrapping_sub(*value) } else { last.wrapping_add(*value) };
+            *value = last;
+        }
+        Ok(())
+    }
+
+    /// Narrow offsets from a base, then the high bits of the few that do not fit.
+    fn patched_run(&mut self, count: usize, width: u32, out: &mut Vec<i64>) -> Result<(), Damage> {
+        const BAD_PATCH: &str = "a run of integers has a patch out of range";
+        let (third, fourth) = (usize::from(self.input.byte()?), usize::from(self.input.byte()?));
+        let (patch_width, gap_width) = (BIT_WIDTHS[third & 31], (fourth >> 5) as u32 + 1);
+        let base = self.input.take((third >> 5) + 1)?;
+        let magnitude = base[1..].iter().fold(i64::from(base[0] & 0x7f), |value, &byte| value << 8 | i64::from(byte));
+        let base = if base[0] < 0x80 { magnitude } else { -magnitude };
+
+        let (mut at, mut patches) = (out.len(), Vec::new());
+        let start = at;
+        self.input.unpack(count, width, out)?;
+        self.input.unpack(
+            fourth & 31,
+            *BIT_WIDTHS.get(width_code(patch_width + gap_width)).ok_or(BAD_PATCH)?,
+            &mut patches,
+        )?;
+        for patch in patches {
+            at += (patch as u64 >> patch_width) as u8 as usize;
+            *out.get_mut(at).ok_or(BAD_PATCH)? |= (patch & !(-1 << patch_width)).wrapping_shl(width);
+        }
+        out[start..].iter_mut().for_each(|value| *value = value.wrapping_add(base));
+        Ok(())
+    }
+}
