@@ -81,16 +81,22 @@ impl Env {
     pub fn run_for_user(&self, script: String) {
         let env = self.clone();
         spawn_local(async move {
-            let listener = Callback::from(with!([env] move |event: Event| {
-                if let Event::Finished(outcome) = &event && let Some(failure) = &outcome.failure {
-                    env.complain(failure.clone());
-                }
-                env.dispatch(Action::Heard(event));
-            }));
-            if let Err(failure) = env.perform(Request::Run { script, scope: Scope::All }, None, listener).await {
-                env.complain(failure);
-            }
+            env.run_unseen(script).await;
         });
+    }
+
+    /// As [`run_for_user`](Self::run_for_user). Returns whether every statement succeeded.
+    pub async fn run_unseen(&self, script: String) -> bool {
+        let (env, succeeded) = (self, Rc::new(Cell::new(true)));
+        let listener = Callback::from(with!([env, succeeded] move |event: Event| {
+            if let Event::Finished(outcome) = &event && let Some(failure) = &outcome.failure {
+                succeeded.set(false);
+                env.complain(failure.clone());
+            }
+            env.dispatch(Action::Heard(event));
+        }));
+        let answer = env.perform(Request::Run { script, scope: Scope::All }, None, listener).await;
+        answer.map_err(|failure| env.complain(failure)).is_ok() && succeeded.get()
     }
 
     /// Changes files. If that works, closes the dialog that asked for it and dispatches `then`.
@@ -105,6 +111,10 @@ impl Env {
 
     /// Uploads files one after another, and then shows the last.
     pub fn upload(&self, files: Option<FileList>, directory: Location) {
+        self.upload_then(files, directory, |file| Action::Inspect(Some(Subject::File(file))));
+    }
+
+    pub fn upload_then(&self, files: Option<FileList>, directory: Location, then: fn(Location) -> Action) {
         let files: Vec<_> = files.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
         if self.busy && !files.is_empty() {
             let wait = t!(self, "Wait for the running work to end, then upload", "请等当前任务结束后再上传");
@@ -127,7 +137,7 @@ impl Env {
                     return env.complain(failure);
                 }
                 env.notify(t!(env, "Uploaded to {}", "已上传到 {}", target.path));
-                env.dispatch(Action::Inspect(Some(Subject::File(target))));
+                env.dispatch(then(target));
             }
         });
     }

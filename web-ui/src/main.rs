@@ -19,6 +19,7 @@ mod state;
 mod terminal;
 mod warehouse;
 mod widgets;
+mod wizard;
 mod workbench;
 
 fn main() {

@@ -61,6 +61,24 @@ pub enum Request {
     /// Changes files, and commits.
     Edit(FileEdit),
 
+    /// Answered by [`Reply::NullCause`].
+    WhyNull {
+        result: ResultId,
+        arrangement: Arrangement,
+        row: u32,
+        column: u32,
+    },
+    /// Answered by [`Reply::ImportDraft`]. Changes nothing.
+    DraftImport {
+        file: Location,
+        choices: ImportChoices,
+    },
+    /// Writes the draft's clean copy. Answered by [`Reply::ImportPrepared`].
+    PrepareImport {
+        file: Location,
+        choices: ImportChoices,
+    },
+
     /// Answered by [`Reply::Undoable`].
     Undoable,
     /// Takes back a commit, and all later ones.
@@ -116,6 +134,14 @@ pub enum Reply {
     Bytes(Vec<u8>),
     Listings(Vec<Listing>),
     Preview(Preview),
+    /// `None` if no query returned the cell.
+    NullCause(Option<NullCause>),
+    ImportDraft(Box<ImportDraft>),
+    /// What is left to run, and the table that it makes.
+    ImportPrepared {
+        script: String,
+        table: TableName,
+    },
     /// Commits, oldest first.
     Undoable(Vec<u64>),
     Catalog(Catalog),

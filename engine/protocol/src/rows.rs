@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Location, Text};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ResultId(pub u32);
 
@@ -71,4 +73,23 @@ pub struct Rows {
     pub total: u32,
     /// Row by row, as Hive prints them. `None` is NULL.
     pub cells: Vec<Vec<Option<String>>>,
+}
+
+/// Why a cell is NULL.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NullCause {
+    pub cause: Text,
+    /// A statement that would put it right.
+    pub fix: Option<String>,
+    /// None if the query made the NULL.
+    pub line: Option<SourceLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceLine {
+    pub file: Location,
+    pub number: u64,
+    pub bytes: Vec<u8>,
+    /// How many lines fit the row as well as this one, itself included.
+    pub alike: u64,
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use skep_driver::{Output, Session};
+use skep_driver::{Outcome, Session};
 use skep_error::{Error, Result};
 use skep_hdfs::Uri;
 use skep_metastore::{Column, Table};
@@ -105,9 +105,9 @@ pub fn unregistered(session: &Session, table: &Table) -> Vec<Uri> {
     unknown.unwrap_or_default().iter().filter_map(|partition| partition.location.parse().ok()).collect()
 }
 
-pub async fn sample(session: &mut Session, table: &TableName) -> Result<Output> {
+pub async fn sample(session: &mut Session, table: &TableName) -> Result<Outcome> {
     let outcome = session.execute(&format!("SELECT * FROM {} LIMIT 100", table.quoted()), &mut |_| {}).await;
-    outcome.error.map_or(Ok(outcome.output), Err)
+    outcome.error.clone().map_or(Ok(outcome), Err)
 }
 
 pub fn partitions(session: &Session, name: &TableName, filter: &str, start: u32, count: u32) -> Result<PartitionPage> {

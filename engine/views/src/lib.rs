@@ -8,6 +8,7 @@ mod plans;
 mod results;
 mod run;
 mod terminal;
+mod wizard;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -78,6 +79,14 @@ impl Views {
             Request::List { directories } => Reply::Listings(files::list(session, directories)),
             Request::Preview { file, limit } => Reply::Preview(files::preview(session, &file, limit).await?),
             Request::Edit(edit) => files::edit(session, &edit).await.map(|()| Reply::Done)?,
+            Request::WhyNull { result, arrangement, row, column } => {
+                let cell = self.results.borrow_mut().arranged(result, &arrangement)?.null_cell(row, column);
+                Reply::NullCause(if let Some(cell) = cell { Some(cell.trace(session).await?) } else { None })
+            }
+            Request::DraftImport { file, choices } => {
+                Reply::ImportDraft(wizard::draft(session, &file, &choices).await?.view.into())
+            }
+            Request::PrepareImport { file, choices } => wizard::prepare(session, &file, &choices).await?,
             Request::Undoable => Reply::Undoable(session.undoable().collect()),
             Request::Undo { commit } => session.undo(commit).await.map(|_| Reply::Done)?,
             Request::ExportWorkspace { scripts } => Reply::Bytes(files::export_workspace(session, &scripts).await?),
@@ -86,8 +95,8 @@ impl Views {
             Request::Catalog => Reply::Catalog(catalog::catalog(session)),
             Request::Table { table } => Reply::Table(Box::new(catalog::detail(session, &table)?)),
             Request::Sample { table } => {
-                let output = catalog::sample(session, &table).await?;
-                Reply::Sample(self.results.borrow_mut().keep(&output))
+                let outcome = catalog::sample(session, &table).await?;
+                Reply::Sample(self.results.borrow_mut().keep(&outcome))
             }
             Request::Partitions { table, filter, start, count } => {
                 Reply::Partitions(catalog::partitions(session, &table, &filter, start, count)?)

@@ -106,7 +106,7 @@ impl Watcher for Reporter {
         let origin = range.filter(|_| written == outcome.statement).map(|range| range.from);
         self.emit(Event::Finished(Box::new(Outcome {
             milliseconds: outcome.milliseconds,
-            result: has_rows.then(|| self.results.borrow_mut().keep(output)),
+            result: has_rows.then(|| self.results.borrow_mut().keep(outcome)),
             plan: outcome.planned.as_deref().map(|planned| plans::view(planned, outcome.profile.as_ref())),
             reads: outcome.planned.as_deref().map(|planned| plans::reads(planned, metastore)).unwrap_or_default(),
             changes: outcome.receipt.as_deref().and_then(changes::changes),

@@ -22,7 +22,12 @@ impl Draft {
     }
 
     /// Gives `emit` each value as Hive spells it, or `None` for NULL.
-    pub(crate) fn convert_row(&self, row: &Row, scratch: &mut String, emit: &mut dyn FnMut(Option<&str>)) -> Result<(), Text> {
+    pub(crate) fn convert_row(
+        &self,
+        row: &Row,
+        scratch: &mut String,
+        emit: &mut dyn FnMut(Option<&str>),
+    ) -> Result<(), Text> {
         let (view, line) = (&self.view, row.line);
         let (found, expected) = (row.width(), view.columns.len());
         if found > expected {
@@ -56,7 +61,9 @@ impl CleanCopy<'_> {
     pub fn next_chunk(&mut self) -> Result<String, Text> {
         let (draft, mut chunk, mut scratch, mut row) = (self.draft, String::new(), String::new(), Row::default());
         while chunk.len() < CHUNK_BYTES && self.rows.next(&mut row)? {
-            if row.line <= draft.view.skipped_lines || draft.header.as_ref().is_some_and(|header| header.cells == row.cells) {
+            if row.line <= draft.view.skipped_lines
+                || draft.header.as_ref().is_some_and(|header| header.cells == row.cells)
+            {
                 continue;
             }
             draft.convert_row(&row, &mut scratch, &mut |value| {

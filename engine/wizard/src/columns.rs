@@ -21,7 +21,8 @@ pub fn style(rows: &[Row], layout: FileLayout, choices: &ImportChoices, notes: &
     let as_number = |cell: &str, comma| numbers::parse(cell, comma).is_some();
     let decimal_comma = choices.decimal_comma.or_else(|| vote(numeric(), &as_number)).unwrap_or_else(|| {
         let assumed = layout == FileLayout::Delimited(b';');
-        if let Some((line, cell)) = numeric().find(|(_, cell)| as_number(cell, true) && (assumed || cell.contains(','))) {
+        if let Some((line, cell)) = numeric().find(|(_, cell)| as_number(cell, true) && (assumed || cell.contains(',')))
+        {
             let mut read = String::new();
             convert(cell, CellType::Double, 0, Style { decimal_comma: assumed, day_first: None }, &mut read);
             notes.push(text!(
@@ -34,7 +35,9 @@ pub fn style(rows: &[Row], layout: FileLayout, choices: &ImportChoices, notes: &
 
     let as_date = |cell: &str, day_first| dates::parse(cell, Some(day_first)).is_some();
     let day_first = choices.day_first.or_else(|| vote(cells(rows), &as_date));
-    if let Some((line, cell)) = cells(rows).find(|(_, cell)| day_first.is_none() && as_date(cell, true) && dates::parse(cell, None).is_none()) {
+    if let Some((line, cell)) =
+        cells(rows).find(|(_, cell)| day_first.is_none() && as_date(cell, true) && dates::parse(cell, None).is_none())
+    {
         notes.push(text!(
             "'{cell}' on line {line} could have the day or the month first, so it stays a string. Choose the date order.",
             "无法确定第 {line} 行的 '{cell}' 是日在前还是月在前，因此保留为 string。请选择日期顺序。"
@@ -49,16 +52,27 @@ fn vote<'a>(cells: impl Iterator<Item = (u32, &'a str)>, reads: &dyn Fn(&str, bo
     (lead != 0).then_some(lead > 0)
 }
 
-pub fn columns(headings: Vec<String>, rows: &[Row], style: Style, choices: &ImportChoices, notes: &mut Vec<Text>) -> Vec<ImportColumn> {
+pub fn columns(
+    headings: Vec<String>,
+    rows: &[Row],
+    style: Style,
+    choices: &ImportChoices,
+    notes: &mut Vec<Text>,
+) -> Vec<ImportColumn> {
     let mut taken = BTreeSet::new();
     let column = |(index, heading): (usize, String)| {
-        let chosen_name = choices.names.iter().rfind(|(at, _)| *at == index).map(|(_, name)| name.trim().to_lowercase());
+        let chosen_name =
+            choices.names.iter().rfind(|(at, _)| *at == index).map(|(_, name)| name.trim().to_lowercase());
         let name = chosen_name.unwrap_or_else(|| {
             let stem = plain_name(&heading).unwrap_or_else(|| format!("col{}", index + 1));
             unused(&stem, &|name| taken.contains(name))
         });
         taken.insert(name.clone());
-        let values: Vec<_> = rows.iter().map(|row| (row.line, row.cell(index))).filter(|(_, cell)| !is_null(cell, CellType::Int)).collect();
+        let values: Vec<_> = rows
+            .iter()
+            .map(|row| (row.line, row.cell(index)))
+            .filter(|(_, cell)| !is_null(cell, CellType::Int))
+            .collect();
         let scales = values.iter().filter_map(|(_, cell)| Some(numbers::parse(cell, style.decimal_comma)?.scale()));
         let scale = scales.max().unwrap_or(0).clamp(2, LARGEST_SCALE);
         let chosen_type = choices.types.iter().rfind(|(at, _)| *at == index).map(|(_, ty)| *ty);
@@ -83,7 +97,9 @@ fn infer(name: &str, values: &[(u32, &str)], scale: usize, style: Style, notes: 
         let misfits: Vec<_> = misfits.take(values.len() / 2 + 1).collect();
         match misfits.first() {
             None => return ty,
-            Some(&first) if 2 * misfits.len() <= values.len() && nearest.is_none_or(|(fewest, _, _)| misfits.len() < fewest) => {
+            Some(&first)
+                if 2 * misfits.len() <= values.len() && nearest.is_none_or(|(fewest, _, _)| misfits.len() < fewest) =>
+            {
                 nearest = Some((misfits.len(), ty.name(), first));
             }
             Some(_) => {}
@@ -91,7 +107,10 @@ fn infer(name: &str, values: &[(u32, &str)], scale: usize, style: Style, notes: 
     }
     if let Some((_, ty, (line, cell))) = nearest {
         let cell = excerpt(cell);
-        notes.push(text!("{name} is string and not {ty}, because line {line} has '{cell}'.", "{name} 是 string 而不是 {ty}，因为第 {line} 行的值是 '{cell}'。"));
+        notes.push(text!(
+            "{name} is string and not {ty}, because line {line} has '{cell}'.",
+            "{name} 是 string 而不是 {ty}，因为第 {line} 行的值是 '{cell}'。"
+        ));
     }
     CellType::String
 }
@@ -102,7 +121,8 @@ pub fn excerpt(cell: &str) -> &str {
 
 /// `text` as a name that can be typed without backticks, if it has ASCII letters to make one of.
 pub fn plain_name(text: &str) -> Option<String> {
-    let words: Vec<_> = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> =
+        text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut name = words.join("_").to_ascii_lowercase();
     name.truncate(100);
     match name.chars().next()? {

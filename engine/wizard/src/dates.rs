@@ -4,8 +4,20 @@ use std::fmt::Write;
 
 use skep_types::temporal::CivilDate;
 
-const MONTHS: [&str; 12] =
-    ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"];
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
 
 pub struct Moment<'a> {
     date: CivilDate,
@@ -25,7 +37,9 @@ pub fn parse(cell: &str, day_first: Option<bool>) -> Option<Moment<'_>> {
     let mut parts = date.split(['-', '/', '.', ' ', ',', '年', '月', '日']).filter(|part| !part.is_empty());
     let (first, second, third) = (parts.next()?, parts.next()?, parts.next().filter(|_| parts.next().is_none())?);
     let (year, month, day) = match (month_named(first), month_named(second)) {
-        _ if first.len() == 4 && number(first).is_some() => (first, month_named(second).or(number(second))?, number(third)?),
+        _ if first.len() == 4 && number(first).is_some() => {
+            (first, month_named(second).or(number(second))?, number(third)?)
+        }
         (Some(month), _) => (third, month, number(second)?),
         (_, Some(month)) => (third, month, number(first)?),
         // Dots are used only where the day comes first.
@@ -34,7 +48,11 @@ pub fn parse(cell: &str, day_first: Option<bool>) -> Option<Moment<'_>> {
             (day, month, None) => (third, month, Some(day).filter(|_| day == month)?),
         },
     };
-    let date = CivilDate { year: number(year).filter(|_| year.len() == 4)?.into(), month: month.try_into().ok()?, day: day.try_into().ok()? };
+    let date = CivilDate {
+        year: number(year).filter(|_| year.len() == 4)?.into(),
+        month: month.try_into().ok()?,
+        day: day.try_into().ok()?,
+    };
     ((1..=12).contains(&month) && CivilDate::from_days(date.to_days()) == date).then_some(Moment { date, time })
 }
 
@@ -58,7 +76,8 @@ fn number(text: &str) -> Option<u32> {
 }
 
 fn month_named(word: &str) -> Option<u32> {
-    let begins = |name: &&str| word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    let begins =
+        |name: &&str| word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
     MONTHS.iter().position(begins).map(|index| index as u32 + 1)
 }
 
@@ -68,10 +87,12 @@ impl Moment<'_> {
     }
 
     pub fn write(&self, with_time: bool, out: &mut String) {
-        let (CivilDate { year, month, day }, (hour, minute, second, fraction)) = (self.date, self.time.unwrap_or_default());
+        let (CivilDate { year, month, day }, (hour, minute, second, fraction)) =
+            (self.date, self.time.unwrap_or_default());
         write!(out, "{year:04}-{month:02}-{day:02}").ok();
         if with_time {
-            write!(out, " {hour:02}:{minute:02}:{second:02}{}{fraction}", if fraction.is_empty() { "" } else { "." }).ok();
+            write!(out, " {hour:02}:{minute:02}:{second:02}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+                .ok();
         }
     }
 }

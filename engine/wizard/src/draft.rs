@@ -9,7 +9,7 @@ use crate::values::Style;
 use crate::{script, shape};
 
 /// How much of a file decides its table.
-pub const SAMPLE_BYTES: usize = 1 << 20;
+pub const SAMPLE_BYTES: usize = 256 << 10;
 const ROWS_SHOWN: usize = 20;
 
 pub struct Draft {
@@ -31,20 +31,42 @@ impl Draft {
         let width = header.as_ref().map_or(0, Row::width).max(keys.len()).max(usual_width(&rows, header.is_some()));
         let heading = |column| keys.get(column).map(String::as_str).or(header.as_ref().map(|row| row.cell(column)));
         let headings = (0..width).map(|column| heading(column).unwrap_or_default().to_owned()).collect();
-        if let Some(line) = rows.iter().find(|row| row.cells.len() < width && layout != FileLayout::Json).map(|row| row.line) {
-            notes.push(text!("Line {line} has fewer than {width} cells. The rest are NULL.", "第 {line} 行不足 {width} 列，缺少的值为 NULL。"));
+        if let Some(line) =
+            rows.iter().find(|row| row.cells.len() < width && layout != FileLayout::Json).map(|row| row.line)
+        {
+            notes.push(text!(
+                "Line {line} has fewer than {width} cells. The rest are NULL.",
+                "第 {line} 行不足 {width} 列，缺少的值为 NULL。"
+            ));
         }
         let style = columns::style(&rows, layout, choices, &mut notes);
         let columns = columns::columns(headings, &rows, style, choices, &mut notes);
 
-        let stem = plain_name(name.rsplit_once('.').map_or(name, |(stem, _)| stem)).unwrap_or_else(|| "imported".into());
+        let stem =
+            plain_name(name.rsplit_once('.').map_or(name, |(stem, _)| stem)).unwrap_or_else(|| "imported".into());
         let table = choices.table.as_ref().map_or_else(|| unused(&stem, is_taken), |table| table.trim().to_lowercase());
         let clean_copy = Location::new(Disk::Local, format!("/tmp/import/{}.tsv", plain_name(&table).unwrap_or(stem)));
-        let escapes = !is_whole || rows.iter().any(|row| row.cells.iter().any(|cell| cell != "\\N" && cell.contains(['\t', '\n', '\r', '\\'])));
+        let escapes = !is_whole
+            || rows
+                .iter()
+                .any(|row| row.cells.iter().any(|cell| cell != "\\N" && cell.contains(['\t', '\n', '\r', '\\'])));
         let script = script::script(&table, &columns, &clean_copy.path, escapes);
 
         let (Style { decimal_comma, day_first }, has_header) = (style, header.is_some());
-        let view = ImportDraft { table, layout, skipped_lines, has_header, decimal_comma, day_first, columns, rows: Vec::new(), notes, problem: None, clean_copy, script };
+        let view = ImportDraft {
+            table,
+            layout,
+            skipped_lines,
+            has_header,
+            decimal_comma,
+            day_first,
+            columns,
+            rows: Vec::new(),
+            notes,
+            problem: None,
+            clean_copy,
+            script,
+        };
         let mut draft = Self { view, header, escapes };
         let misfit = draft.try_rows(&rows).err();
         draft.view.problem = not_text(head).or(problem).or_else(|| check_names(&draft.view, is_taken)).or(misfit);
@@ -92,19 +114,29 @@ impl Sample {
 }
 
 /// Removes the title and the header from `rows`. Returns how many lines the title took, and the header.
-fn take_header(rows: &mut Vec<Row>, layout: FileLayout, choices: &ImportChoices, notes: &mut Vec<Text>) -> (u32, Option<Row>) {
+fn take_header(
+    rows: &mut Vec<Row>,
+    layout: FileLayout,
+    choices: &ImportChoices,
+    notes: &mut Vec<Text>,
+) -> (u32, Option<Row>) {
     if layout == FileLayout::Json {
         return (0, None);
     }
     let skipped = choices.skipped_lines.unwrap_or_else(|| shape::title_lines(rows));
     if skipped > 0 && choices.skipped_lines.is_none() {
         let first = skipped + 1;
-        notes.push(text!("The table seems to begin on line {first}. What is above it is left out.", "表格似乎从第 {first} 行开始，之前的内容已略去。"));
+        notes.push(text!(
+            "The table seems to begin on line {first}. What is above it is left out.",
+            "表格似乎从第 {first} 行开始，之前的内容已略去。"
+        ));
     }
     rows.retain(|row| row.line > skipped);
     let has_header = rows.first().is_some_and(|first| choices.has_header.unwrap_or_else(|| shape::is_header(first)));
     let header = has_header.then(|| rows.remove(0));
-    if let Some(line) = rows.iter().find(|row| header.as_ref().is_some_and(|header| header.cells == row.cells)).map(|row| row.line) {
+    if let Some(line) =
+        rows.iter().find(|row| header.as_ref().is_some_and(|header| header.cells == row.cells)).map(|row| row.line)
+    {
         notes.push(text!("Line {line} repeats the header, and is left out.", "第 {line} 行与表头重复，已略去。"));
         rows.retain(|row| header.as_ref().is_none_or(|header| header.cells != row.cells));
     }
@@ -116,22 +148,36 @@ fn usual_width(rows: &[Row], has_header: bool) -> usize {
     let widest = rows.iter().map(Row::width).max().unwrap_or(0);
     let mut lengths: Vec<_> = rows.iter().map(|row| row.cells.len()).collect();
     lengths.sort_unstable();
-    if has_header { lengths.get(lengths.len().saturating_sub(1) / 2).map_or(0, |&usual| usual.min(widest)) } else { widest }
+    if has_header {
+        lengths.get(lengths.len().saturating_sub(1) / 2).map_or(0, |&usual| usual.min(widest))
+    } else {
+        widest
+    }
 }
 
 fn not_text(head: &[u8]) -> Option<Text> {
-    (head.starts_with(b"PK\x03\x04") || head.starts_with(b"\xd0\xcf\x11\xe0") || head.starts_with(b"\x1f\x8b")).then(|| {
-        text!("This is a workbook or an archive. Save or unpack it as CSV first.", "这是工作簿或压缩包，请先另存或解压为 CSV。")
-    })
+    (head.starts_with(b"PK\x03\x04") || head.starts_with(b"\xd0\xcf\x11\xe0") || head.starts_with(b"\x1f\x8b")).then(
+        || {
+            text!(
+                "This is a workbook or an archive. Save or unpack it as CSV first.",
+                "这是工作簿或压缩包，请先另存或解压为 CSV。"
+            )
+        },
+    )
 }
 
 fn check_names(ImportDraft { table, columns, .. }: &ImportDraft, is_taken: &dyn Fn(&str) -> bool) -> Option<Text> {
-    let is_bad = |name: &str| !(1..=128).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_bad = |name: &str| {
+        !(1..=128).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
     let mut seen = std::collections::BTreeSet::new();
     if columns.is_empty() {
         Some(text!("There are no rows in this file.", "这个文件中没有数据。"))
     } else if let Some(name) = columns.iter().map(|column| &column.name).chain([table]).find(|name| is_bad(name)) {
-        Some(text!("'{name}' will not do as a name. Use letters, digits and _.", "'{name}' 不能用作名称。请使用英文字母、数字和 _。"))
+        Some(text!(
+            "'{name}' will not do as a name. Use letters, digits and _.",
+            "'{name}' 不能用作名称。请使用英文字母、数字和 _。"
+        ))
     } else if let Some(name) = columns.iter().map(|column| &column.name).find(|name| !seen.insert(*name)) {
         Some(text!("Two columns are named {name}.", "有两列都叫 {name}。"))
     } else {

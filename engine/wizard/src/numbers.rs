@@ -19,20 +19,28 @@ pub fn parse(cell: &str, decimal_comma: bool) -> Option<Number<'_>> {
     let negative = signed.strip_prefix(['-', '\u{2212}']).filter(|_| bracketed.is_none());
     let unsigned = plain(negative.or(signed.strip_prefix('+')).unwrap_or(signed));
 
-    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).map_or((unsigned, None), |(left, right)| (left, Some(right)));
+    let (mantissa, exponent) =
+        unsigned.split_once(['e', 'E']).map_or((unsigned, None), |(left, right)| (left, Some(right)));
     let (point, grouping) = if decimal_comma { (',', '.') } else { ('.', ',') };
     let (whole, fraction) = mantissa.split_once(point).unwrap_or((mantissa, ""));
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let groups: Vec<&str> = whole.split(|letter| letter == grouping || SPACES.contains(&letter)).collect();
     let is_grouped_well = match &groups[..] {
         [only] => only.len() + fraction.len() > 0,
-        [first, rest @ ..] => (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.iter().all(|group| group.len() == 3),
+        [first, rest @ ..] => {
+            (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.iter().all(|group| group.len() == 3)
+        }
         [] => false,
     };
     let is_valid = is_grouped_well
         && groups.iter().chain([&fraction]).all(|part| is_digits(part))
         && exponent.is_none_or(|text| text.parse::<i16>().is_ok_and(|power| power.abs() < 290));
-    is_valid.then(|| Number { is_negative: negative.or(bracketed).is_some(), whole: groups.concat(), fraction, exponent })
+    is_valid.then(|| Number {
+        is_negative: negative.or(bracketed).is_some(),
+        whole: groups.concat(),
+        fraction,
+        exponent,
+    })
 }
 
 impl Number<'_> {

@@ -81,7 +81,10 @@ impl<'a> Rows<'a> {
                 ));
             }
             if row.cells.len() > MOST_COLUMNS && row.width() > MOST_COLUMNS {
-                return Err(text!("Line {line} has more than {MOST_COLUMNS} columns.", "第 {line} 行超过了 {MOST_COLUMNS} 列。"));
+                return Err(text!(
+                    "Line {line} has more than {MOST_COLUMNS} columns.",
+                    "第 {line} 行超过了 {MOST_COLUMNS} 列。"
+                ));
             }
             if !has_row || row.width() > 0 {
                 return Ok(has_row);
@@ -105,7 +108,8 @@ impl<'a> Rows<'a> {
     }
 
     fn next_json(&mut self, position: usize, row: &mut Row) -> Result<bool, Text> {
-        let rest = self.text[position..].trim_start_matches(|letter: char| letter.is_whitespace() || "[,]".contains(letter));
+        let rest =
+            self.text[position..].trim_start_matches(|letter: char| letter.is_whitespace() || "[,]".contains(letter));
         let start = self.text.len() - rest.len();
         row.line = self.line_at(start);
         let mut objects = serde_json::Deserializer::from_str(rest).into_iter();
@@ -128,7 +132,9 @@ impl<'a> Rows<'a> {
         row.cells.clear();
         for json in cells.into_iter().map(Option::unwrap_or_default) {
             let string = json.starts_with('"').then(|| serde_json::from_str::<String>(json).ok()).flatten();
-            row.cells.push_field(string.as_deref().unwrap_or(json));
+            // A nested value may be laid out on lines. No line end is inside a JSON string, so joining them is safe.
+            let joined = || json.contains('\n').then(|| json.lines().map(str::trim).collect());
+            row.cells.push_field(string.or_else(joined).as_deref().unwrap_or(json));
         }
         Ok(true)
     }

@@ -12,11 +12,18 @@ const DELIMITERS: [u8; 5] = [1, b'\t', b';', b'|', b','];
 const ROWS_TRIED: usize = 200;
 
 pub fn layout(text: &str) -> FileLayout {
-    if text.trim_start().trim_start_matches('[').trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}'])) {
+    // Past the first line too, so that a stray line above JSON is reported and the rest not read as CSV.
+    let mut starts = std::iter::once(text).chain(text.lines().take(3));
+    if starts.any(|start| {
+        let inside = start.trim_start().trim_start_matches('[').trim_start().strip_prefix('{');
+        inside.is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+    }) {
         return FileLayout::Json;
     }
     let scored = DELIMITERS.iter().rev().map(|&delimiter| (agreement(text, delimiter), delimiter));
-    FileLayout::Delimited(scored.max_by_key(|(score, _)| *score).filter(|(score, _)| *score > 0).map_or(b',', |(_, it)| it))
+    FileLayout::Delimited(
+        scored.max_by_key(|(score, _)| *score).filter(|(score, _)| *score > 0).map_or(b',', |(_, it)| it),
+    )
 }
 
 /// How many rows have the commonest number of cells above one. It counts only if that is many of them.

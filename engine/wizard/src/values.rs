@@ -28,7 +28,9 @@ pub fn convert(cell: &str, ty: CellType, scale: usize, style: Style, out: &mut S
             None => return false,
         },
         CellType::Date | CellType::Timestamp => match dates::parse(cell, style.day_first) {
-            Some(moment) if ty == CellType::Timestamp || !moment.has_time() => moment.write(ty == CellType::Timestamp, out),
+            Some(moment) if ty == CellType::Timestamp || !moment.has_time() => {
+                moment.write(ty == CellType::Timestamp, out)
+            }
             _ => return false,
         },
         CellType::Int | CellType::Bigint | CellType::Double | CellType::Decimal => {
@@ -39,7 +41,11 @@ pub fn convert(cell: &str, ty: CellType, scale: usize, style: Style, out: &mut S
                 CellType::Int => out[start..].parse::<i32>().is_ok(),
                 CellType::Bigint => out[start..].parse::<i64>().is_ok(),
                 CellType::Double => number.digits() <= 17 || number.whole.trim_start_matches('0').is_empty(),
-                _ => number.exponent.is_none() && number.scale() <= scale && number.whole.len() + scale <= DECIMAL_PRECISION,
+                _ => {
+                    number.exponent.is_none()
+                        && number.scale() <= scale
+                        && number.whole.len() + scale <= DECIMAL_PRECISION
+                }
             };
         }
     }

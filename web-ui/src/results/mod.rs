@@ -5,6 +5,7 @@ mod cursor;
 mod geometry;
 mod grid;
 mod value;
+mod why_null;
 
 use skep_protocol::{Arrangement, ExportFormat, Failure, Reply, Request, ResultSummary, Sort, TextRange, Window};
 use yew::prelude::*;

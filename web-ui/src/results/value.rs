@@ -4,6 +4,7 @@ use skep_protocol::{Arrangement, Reply, Request, ResultSummary, Window};
 use yew::prelude::*;
 
 use super::geometry::Cell;
+use super::why_null::WhyNull;
 use crate::env::{Shared, use_env};
 use crate::figures;
 use crate::hooks::use_answer;
@@ -26,7 +27,9 @@ pub fn ValueView(Props { result, arrangement, cell, on_close }: &Props) -> Html 
     let value = if let Some(Reply::Rows(rows)) = answer.reply() { rows.cells.iter().flatten().next() } else { None };
     let content = match value {
         None => pending(&env, &answer),
-        Some(None) => span("null", "NULL"),
+        Some(None) => {
+            html! { <>{span("null", "NULL")}<WhyNull result={result.id} arrangement={arrangement.clone()} cell={*cell} /></> }
+        }
         Some(Some(text)) => html! { <pre>{if column.is_nested() { indent(text) } else { text.clone() }}</pre> },
     };
     let copy = value.cloned().flatten().map(|text| {

@@ -89,6 +89,8 @@ pub enum Dialog {
     Name(Naming),
     Delete(Location),
     EditFile { file: Location, is_new: bool },
+    /// The wizard that makes a table from a file, which it first asks for if there is none.
+    Import(Option<Location>),
     Library,
     Share,
     ImportWorkspace,

@@ -6,7 +6,7 @@ mod partitions;
 mod table_detail;
 mod table_tree;
 
-pub use file_detail::FileDetail;
+pub use file_detail::{FileDetail, raw_line};
 pub use file_tree::FileTree;
 use skep_protocol::{TableKind, TableName};
 pub use table_detail::TableDetail;

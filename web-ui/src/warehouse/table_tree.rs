@@ -6,8 +6,8 @@ use yew::prelude::*;
 use super::kind_name;
 use crate::env::{Env, Shared, use_env};
 use crate::hooks::{use_answer, use_local};
-use crate::state::{Action, Subject};
-use crate::widgets::{Icon, Tree, TreeRow, pending, search_box};
+use crate::state::{Action, Dialog, Subject};
+use crate::widgets::{Button, Icon, Tree, TreeRow, pending, search_box};
 
 /// With fewer tables than this there is nothing to search.
 const SEARCHABLE: usize = 12;
@@ -64,9 +64,13 @@ pub fn TableTree() -> Html {
     } else {
         pending(&env, &answer)
     };
+    let import = Button::new(
+        t!(env, "Make a table from a file", "从文件建表"),
+        env.on(Action::ShowDialog(Some(Dialog::Import(None)))),
+    );
     html! {
         <section class="panel tables">
-            <div class="toolbar"><h2>{t!(env, "Tables", "表")}</h2>{search}</div>
+            <div class="toolbar"><h2>{t!(env, "Tables", "表")}</h2>{search}{import.only(Icon::Wand).html()}</div>
             <div class="scroller">{content}</div>
         </section>
     }

@@ -9,6 +9,7 @@ mod share;
 mod storage;
 mod workspace;
 
+pub use dialogs::footer;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use skep_protocol::{Language, Location};

@@ -1,12 +1,14 @@
 //! The latest results, kept so that the page can scroll, sort, filter and export them.
 
 mod export;
+mod nulls;
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::rc::Rc;
 
 use memchr::memmem::Finder;
-use skep_driver::Output;
+use skep_driver::{Outcome, Planned};
 use skep_error::{Error, Result, text};
 use skep_protocol::{Arrangement, ColumnView, ResultId, ResultSummary, Rows, Window};
 use skep_types::{Batch, Column, Direction, Field, print, sorted_rows};
@@ -27,6 +29,7 @@ pub struct Results {
 
 pub struct Kept {
     id: ResultId,
+    planned: Option<Rc<Planned>>,
     fields: Vec<Field>,
     batches: Vec<Batch>,
     /// The number of each batch's first row, and then the number of rows.
@@ -38,12 +41,13 @@ pub struct Kept {
 }
 
 impl Results {
-    pub fn keep(&mut self, output: &Output) -> ResultSummary {
+    pub fn keep(&mut self, Outcome { output, planned, .. }: &Outcome) -> ResultSummary {
         self.last_id += 1;
         let mut starts = vec![0];
         output.batches.iter().for_each(|batch| starts.push(starts[starts.len() - 1] + batch.rows as u32));
         let kept = Kept {
             id: ResultId(self.last_id),
+            planned: planned.clone(),
             fields: output.columns.clone(),
             batches: output.batches.clone(),
             starts,
