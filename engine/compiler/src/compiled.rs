@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use skep_functions::Context;
-use skep_metastore::{Metastore, Table};
+use skep_metastore::{Metastore, Privilege, Table};
 use skep_parser::ast::{CreateMacro, Quoted};
 use skep_plan::logical::Query;
 use skep_settings::Settings;
@@ -55,6 +55,15 @@ pub struct TableWrite {
     pub static_values: Vec<String>,
     pub overwrite: bool,
     pub if_not_exists: bool,
+    /// What it needs, besides DELETE to overwrite.
+    pub privilege: Privilege,
+}
+
+impl TableWrite {
+    /// An insert whose partitions, if the table has any, are all dynamic.
+    pub fn new(table: Rc<Table>, overwrite: bool) -> Self {
+        Self { table, static_values: Vec::new(), overwrite, if_not_exists: false, privilege: Privilege::Insert }
+    }
 }
 
 /// A table or view that a statement reads.

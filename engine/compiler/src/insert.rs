@@ -21,7 +21,7 @@ type Output = (Sink, Destination);
 
 impl Compiler<'_> {
     /// The source that several branches share, and each branch.
-    pub fn insert(&mut self, insert: &ast::Insert) -> Result<(Option<Rel>, Vec<Output>)> {
+    pub fn insert(&mut self, insert: &ast::Insert, may_repeat_target: bool) -> Result<(Option<Rel>, Vec<Output>)> {
         self.with_ctes(&insert.with, |this| {
             let hints = match insert.branches.first().map(|branch| &branch.query.body) {
                 Some(QueryBody::Select(select)) => &select.hints[..],
@@ -36,7 +36,9 @@ impl Compiler<'_> {
             let (mut outputs, mut places) = (Vec::new(), BTreeSet::new());
             for (number, branch) in insert.branches.iter().enumerate() {
                 let output = this.branch(branch, number, from.clone())?;
-                if let Some(place) = place(&output.1).filter(|place| !places.insert(place.clone())) {
+                if let Some(place) =
+                    place(&output.1).filter(|place| !may_repeat_target && !places.insert(place.clone()))
+                {
                     let place = place.rsplit_once('\0').map_or(&*place, |(_, name)| name);
                     let message = format!("The same output cannot be present multiple times:  {place}");
                     return Err(Error::coded(10087, message).about(branch.span));
@@ -59,8 +61,14 @@ impl Compiler<'_> {
                     skep_ddl::storage_format(self.env.settings, row_format.as_ref(), file_format.as_ref(), "textfile")?;
                 let field = |(at, value): (usize, Expr)| Field::new(format!("_col{at}"), value.ty);
                 let fields = rows.values().into_iter().enumerate().map(field).collect();
-                let layout =
-                    FileLayout { name: path.value.clone(), format, fields, dynamic_partitions: 0, buckets: None };
+                let layout = FileLayout {
+                    name: path.value.clone(),
+                    format,
+                    fields,
+                    dynamic_partitions: 0,
+                    buckets: None,
+                    transaction: None,
+                };
                 let sink = Sink { columns: rows.ids(), input: rows.rel, files: Some(layout) };
                 Ok((sink, Destination::Directory { local: *local, path: path.clone() }))
             }
@@ -71,7 +79,8 @@ impl Compiler<'_> {
                     return Err(Error::coded(10090, message).about(target.table.span()));
                 }
                 let static_values = self.static_partition(&table, target, *if_not_exists)?;
-                let write = TableWrite { table, static_values, overwrite: *overwrite, if_not_exists: *if_not_exists };
+                let write =
+                    TableWrite { static_values, if_not_exists: *if_not_exists, ..TableWrite::new(table, *overwrite) };
                 let sink = self.table_sink(
                     &Target { write: &write, written: target, listed: columns, number },
                     &branch.query,
@@ -149,12 +158,7 @@ impl Compiler<'_> {
 
     /// What a column gets when a statement leaves it out or says DEFAULT.
     fn default_value(&mut self, table: &Table, column: &Column, span: Span) -> Result<Expr> {
-        let text = table.constraints.iter().find_map(|constraint| match &constraint.kind {
-            ConstraintKind::Default(text) if constraint.enabled && constraint.columns.contains(&column.name) => {
-                Some(text)
-            }
-            _ => None,
-        });
+        let text = table.default_value(&column.name);
         text.map_or(Ok(null(&HiveType::Void)), |text| self.stored_expression(text, &Scope::default(), span))
     }
 

@@ -8,6 +8,7 @@ mod compiler;
 mod expression;
 mod insert;
 mod query;
+mod row_changes;
 mod scope;
 mod statement;
 mod subquery;
@@ -15,5 +16,6 @@ mod target;
 mod view_text;
 
 pub use compiled::{Compiled, Destination, Environment, Read, ResultColumn, TableWrite, ViewDescription};
+pub use row_changes::compile_row_change;
 pub use statement::{compile_insert, compile_query, describe_expression, describe_view};
 pub use target::table_layout;

@@ -29,7 +29,7 @@ pub fn compile_query(query: &ast::Query, stored: bool, env: Environment) -> Resu
 }
 
 pub fn compile_insert(insert: &ast::Insert, env: Environment) -> Result<Compiled> {
-    let (compiler, (source, outputs)) = Compiler::run(env, |compiler| compiler.insert(insert))?;
+    let (compiler, (source, outputs)) = Compiler::run(env, |compiler| compiler.insert(insert, false))?;
     Ok(compiler.finish(source, outputs))
 }
 
@@ -96,7 +96,7 @@ impl Compiler<'_> {
         (Sink { columns: relation.ids(), input: relation.rel, files: None }, destination)
     }
 
-    fn finish(self, source: Option<Rel>, outputs: Vec<(Sink, Destination)>) -> Compiled {
+    pub(crate) fn finish(self, source: Option<Rel>, outputs: Vec<(Sink, Destination)>) -> Compiled {
         let (sinks, destinations) = outputs.into_iter().unzip();
         let query = Query { columns: self.columns, source, stored: Vec::new(), sinks };
         Compiled { query, destinations, reads: self.reads, warnings: self.warnings }

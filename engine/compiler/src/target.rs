@@ -3,7 +3,7 @@
 use skep_error::{Error, Result, text};
 use skep_metastore::Table;
 use skep_parser::ast;
-use skep_plan::{Buckets, FileLayout};
+use skep_plan::{Buckets, Effect, FileLayout, Transaction};
 use skep_settings::{Settings, keys};
 use skep_types::Direction;
 
@@ -27,7 +27,9 @@ pub fn table_layout(table: &Table, dynamic_partitions: usize, literal_rows: bool
         }
     });
     let format = table.effective_format(storage);
-    FileLayout { name: table.full_name(), format, fields: storage.fields(), dynamic_partitions, buckets }
+    let effect = if table.has_row_ids() { Effect::Inserts } else { Effect::PlainRows };
+    let transaction = table.is_transactional().then_some(Transaction { effect, write_id: 0, statement: 0 });
+    FileLayout { name: table.full_name(), format, fields: storage.fields(), dynamic_partitions, buckets, transaction }
 }
 
 /// What Hive quotes for `table PARTITION (..)`: its last word.

@@ -83,10 +83,6 @@ impl Context<'_> {
         if_exists || self.settings.get(keys::DROP_IGNORE_NONEXISTENT)
     }
 
-    pub(crate) fn has_transactions(&self) -> bool {
-        self.settings.get(keys::TRANSACTION_MANAGER).ends_with(".DbTxnManager")
-    }
-
     /// The names of the database and the table. Hive splits at a dot even inside backticks.
     pub fn qualify(&self, name: &TableName) -> (String, String) {
         let (database, table) = match (&name.database, name.name.name.split_once('.')) {

@@ -15,6 +15,7 @@ mod partition;
 mod show;
 pub mod sys;
 mod table;
+mod transactions;
 mod view;
 
 use skep_error::{Error, Result};
@@ -27,6 +28,7 @@ pub use partition::{check_values as check_partition_values, partition_spec, unkn
 pub use show::create_table_statement;
 pub use table::format::storage_format;
 pub use table::{blank, default_location, drop_temporary_tables, register_table, table_for_query};
+pub use transactions::{check_manager, files_to_merge, has_transactions, transactions_hint};
 pub use view::{ViewQuery, create_materialized_view, create_view};
 
 /// Runs `statement`, and returns its rows if it is one that has any.

@@ -18,6 +18,7 @@ mod session;
 mod sql_text;
 mod statement;
 mod target;
+mod transactional;
 mod transactions;
 mod warehouse;
 mod workspace;

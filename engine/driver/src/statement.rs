@@ -2,7 +2,7 @@
 
 use skep_ddl::{Context, Listing};
 use skep_error::Result;
-use skep_parser::ast::{Ddl, Describe, DescribeStyle, Statement};
+use skep_parser::ast::{Ddl, Describe, DescribeStyle, Statement, TableChange};
 use skep_types::{Batch, Field, HiveType};
 
 use crate::Output;
@@ -14,10 +14,18 @@ impl Execution<'_, '_> {
             Statement::Query(_)
             | Statement::Insert(_)
             | Statement::CreateTableAs { .. }
-            | Statement::RebuildView(_) => self.run_query(statement).await,
+            | Statement::RebuildView(_)
+            | Statement::Update(_)
+            | Statement::Delete(_)
+            | Statement::Merge(_) => self.run_query(statement).await,
             Statement::CreateView(view) => self.create_view(view).await,
             Statement::Explain(explain) => self.run_explain(explain).await,
             Statement::Ddl(ddl) => {
+                if let Ddl::AlterTable(alter) = &**ddl
+                    && matches!(alter.change, TableChange::Concatenate | TableChange::Compact { .. })
+                {
+                    return self.merge_files(alter).await;
+                }
                 if let Ddl::Describe(Describe::Table { target, column, style: DescribeStyle::Formatted }) = &**ddl
                     && let [column] = &column[..]
                 {
@@ -31,7 +39,6 @@ impl Execution<'_, '_> {
             Statement::Import(import) => self.import(import).await,
             Statement::Analyze(analyze) => self.analyze(analyze).await,
             Statement::Transaction(command) => self.run_transaction_command(command),
-            Statement::Update(_) | Statement::Delete(_) | Statement::Merge(_) => Err(self.refuse_row_change()),
         }
     }
 

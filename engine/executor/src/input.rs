@@ -1,16 +1,18 @@
 //! Where a task's rows come from: pieces of files, literal rows, or scratch blocks.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use arrow_buffer::Buffer;
 use skep_error::Result;
+use skep_formats::acid::{self, Deleted};
 use skep_formats::{Decoder, Source};
 use skep_plan::ScanColumn;
 use skep_plan::operator::OperatorKind;
 use skep_plan::task::{Piece, Program, TaskInput, TaskSpec};
 use skep_store::BlockId;
 use skep_types::cast::cast;
-use skep_types::{BATCH_ROWS, Batch, Column, HiveType, Value};
+use skep_types::{BATCH_ROWS, Batch, Column, HiveType, RowId, Value};
 
 use crate::Worker;
 use crate::operators::{concat, sort_order};
@@ -28,6 +30,8 @@ pub struct Input {
     /// The blocks so far of what is opened next.
     gathered: Vec<Buffer>,
     piece: Option<PieceReader>,
+    /// From the partition that is being read.
+    deleted: Rc<Deleted>,
     decoded: VecDeque<Batch>,
     rows_read: u64,
     bytes_read: u64,
@@ -85,16 +89,45 @@ impl Input {
             }
             self.piece = None;
             let Some(piece) = pieces.get(self.opened) else { break };
-            let bytes = match worker.gather(&piece.blocks, &mut self.gathered) {
-                Ok(blocks) if blocks.len() == 1 => blocks[0].clone(),
-                Ok(blocks) => blocks.iter().map(Buffer::as_slice).collect::<Vec<_>>().concat().into(),
+            let blocks = match worker.gather(&piece.files().flatten().copied().collect::<Vec<_>>(), &mut self.gathered)
+            {
+                Ok(blocks) => blocks,
                 Err(missing) => return Ok(Read::NeedBlock(missing)),
             };
+            let mut blocks = blocks.into_iter();
+            let mut files = piece.files().map(|file| joined(blocks.by_ref().take(file.len()).collect()));
+            let bytes = files.next().expect("a piece's own file comes first");
+            let first_id = self.read_versions(piece, &mut files)?;
             self.opened += 1;
             self.bytes_read += piece.starts.as_ref().map_or(bytes.len(), |starts| starts.len()) as u64;
-            self.piece = Some(PieceReader::new(piece, bytes, program)?);
+            self.piece = Some(PieceReader::new(piece, bytes, program, first_id, &self.deleted)?);
         }
         Ok(Read::End)
+    }
+
+    /// Loads the deletes that apply to `piece` from its other `files`. Gives its first row's id, if that is implied.
+    fn read_versions(&mut self, piece: &Piece, files: &mut dyn Iterator<Item = Buffer>) -> Result<Option<RowId>> {
+        let Piece { versioned: Some(versioned), format, fields, uri, .. } = piece else { return Ok(None) };
+        if let Some(deletes) = &versioned.deletes {
+            let (mut deleted, name) = (Deleted::new(), format!("the delete_delta of {uri}"));
+            for bytes in files.take(deletes.len()) {
+                acid::read_deletes(format, fields, Source::whole(&name, bytes), &mut deleted)?;
+            }
+            self.deleted = Rc::new(deleted);
+        }
+        let Some(mut first) = versioned.numbering.as_ref().map(|numbering| numbering.first) else { return Ok(None) };
+        for bytes in files.filter(|bytes| !bytes.is_empty()) {
+            first.row += acid::count_rows(format, fields, Source::whole(&format!("a file before {uri}"), bytes))?;
+        }
+        Ok(Some(first))
+    }
+}
+
+fn joined(mut blocks: Vec<Buffer>) -> Buffer {
+    if blocks.len() == 1 {
+        blocks.remove(0)
+    } else {
+        blocks.iter().map(Buffer::as_slice).collect::<Vec<_>>().concat().into()
     }
 }
 
@@ -113,10 +146,18 @@ enum Origin {
     },
     Constant(Column),
     Offset,
+    /// The last column decoded.
+    RowId,
 }
 
 impl PieceReader {
-    fn new(piece: &Piece, bytes: Buffer, program: &Program) -> Result<Self> {
+    fn new(
+        piece: &Piece,
+        bytes: Buffer,
+        program: &Program,
+        first_id: Option<RowId>,
+        deleted: &Rc<Deleted>,
+    ) -> Result<Self> {
         let OperatorKind::TableScan { columns } = &program.operators[0].kind else {
             unreachable!("files feed a TableScan")
         };
@@ -132,12 +173,17 @@ impl PieceReader {
                 ScanColumn::Partition(key) => constant(&piece.partition_values[key]),
                 ScanColumn::FileName => constant(&Value::text(&piece.uri)),
                 ScanColumn::Offset => Origin::Offset,
+                ScanColumn::RowId => Origin::RowId,
             }
         };
         let columns = columns.iter().zip(&program.schema).map(origin).collect();
         let source =
             Source { name: &piece.uri, bytes, offset: piece.offset, starts: piece.starts.clone(), bounds: &[] };
-        Ok(Self { decoder: skep_formats::decoder(&piece.format, &piece.fields, &wanted, source)?, columns })
+        let decoder = match piece.versioned {
+            Some(_) => acid::decoder(&piece.format, &piece.fields, &wanted, source, first_id, deleted.clone())?,
+            None => skep_formats::decoder(&piece.format, &piece.fields, &wanted, source)?,
+        };
+        Ok(Self { decoder, columns })
     }
 
     fn next_batch(&mut self) -> Result<Option<Batch>> {
@@ -146,6 +192,7 @@ impl PieceReader {
             Origin::Decoded { at, from, to } if from == to => Ok(decoded.columns[*at].clone()),
             Origin::Decoded { at, from, to } => cast(&decoded.columns[*at], from, to),
             Origin::Constant(value) => Ok(value.gather(&vec![0; decoded.rows])),
+            Origin::RowId => Ok(decoded.columns[decoded.columns.len() - 1].clone()),
             Origin::Offset => Ok(self.decoder.row_offsets()),
         };
         Ok(Some(Batch::new(self.columns.iter().map(column).collect::<Result<_>>()?, decoded.rows)))

@@ -1,5 +1,6 @@
 //! File formats: bytes to columns and back. Nothing here does I/O.
 
+pub mod acid;
 mod codec;
 mod columnar;
 mod csv;

@@ -18,4 +18,6 @@ pub use constraint::{Constraint, ConstraintKind};
 pub use metastore::{DEFAULT_DATABASE, Metastore};
 pub use partition::{Partition, escape_path_name, partition_name, unescape_path_name};
 pub use partition_spec::PartitionSpec;
-pub use table::{Bucketing, Column, Database, Parameters, Skew, SortColumn, Storage, Table, TableKind, View};
+pub use table::{
+    Bucketing, Column, Compaction, Database, Parameters, Skew, SortColumn, Storage, Table, TableKind, View,
+};

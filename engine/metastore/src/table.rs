@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use skep_types::{Field, HiveType, StorageFormat};
 
 use crate::statistics::ByColumn;
-use crate::{Constraint, Principal};
+use crate::{Constraint, ConstraintKind, Principal};
 
 /// TBLPROPERTIES and their like, Hive's own among them.
 pub type Parameters = BTreeMap<String, String>;
@@ -66,6 +66,23 @@ pub struct Table {
     pub constraints: Vec<Constraint>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub column_statistics: ByColumn,
+    /// Of a transactional table.
+    #[serde(default)]
+    pub last_write_id: i64,
+    /// The latest few.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compactions: Vec<Compaction>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Compaction {
+    pub id: u64,
+    /// Its name.
+    pub partition: Option<String>,
+    pub major: bool,
+    /// In milliseconds since the epoch.
+    pub started: i64,
+    pub milliseconds: i64,
 }
 
 /// Hive's storage descriptor, less the location: how to read the files of a table or a partition.
@@ -167,6 +184,8 @@ impl Table {
             view: None,
             constraints: Vec::new(),
             column_statistics: BTreeMap::new(),
+            last_write_id: 0,
+            compactions: Vec::new(),
         }
     }
 
@@ -206,6 +225,21 @@ impl Table {
     pub fn is_insert_only(&self) -> bool {
         let properties = self.parameter("transactional_properties");
         self.is_transactional() && properties.is_some_and(|value| value.eq_ignore_ascii_case("insert_only"))
+    }
+
+    /// Whether its rows can be updated and deleted.
+    pub fn has_row_ids(&self) -> bool {
+        self.is_transactional() && !self.is_insert_only()
+    }
+
+    /// The text of a column's DEFAULT.
+    pub fn default_value(&self, column: &str) -> Option<&str> {
+        self.constraints.iter().find_map(|constraint| match &constraint.kind {
+            ConstraintKind::Default(text) if constraint.enabled && constraint.columns == [column] => {
+                Some(text.as_str())
+            }
+            _ => None,
+        })
     }
 
     /// 2 for Murmur3, or 1 for the older hash.

@@ -10,7 +10,7 @@ use skep_error::Result;
 use skep_functions::Context;
 use skep_plan::jobs::Plan;
 use skep_plan::logical::Query;
-use skep_plan::{DataFile, Partition, explain};
+use skep_plan::{DataFile, Partition, Scan, explain};
 use skep_settings::{Settings, keys};
 
 /// What the optimizer needs of the metastore and the file systems.
@@ -18,7 +18,7 @@ pub trait Catalog {
     /// In the order that Hive reads them, with no files listed yet.
     fn partitions(&self, database: &str, table: &str) -> Result<Vec<Partition>>;
 
-    fn files(&self, location: &str) -> Result<Vec<DataFile>>;
+    fn files(&self, scan: &Scan, location: &str) -> Result<Vec<DataFile>>;
 }
 
 pub struct Environment<'a> {

@@ -30,4 +30,6 @@ pub use calls::{
 };
 pub use columns::{ColumnId, Columns};
 pub use expr::{Expr, Op};
-pub use table::{Buckets, DataFile, FileLayout, Partition, Sample, Scan, ScanColumn};
+pub use table::{
+    Buckets, DataFile, Effect, FileLayout, Numbering, Partition, Sample, Scan, ScanColumn, Transaction, Versioned,
+};

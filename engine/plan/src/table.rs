@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use skep_store::{Block, BucketMark};
-use skep_types::{Direction, Field, StorageFormat, Value};
+use skep_store::{Block, BlockId, BucketMark};
+use skep_types::{Direction, Field, RowId, StorageFormat, Value};
 
 use crate::ColumnId;
 
@@ -29,6 +29,8 @@ pub enum ScanColumn {
     FileName,
     /// `BLOCK__OFFSET__INSIDE__FILE`
     Offset,
+    /// `ROW__ID`, in a table whose rows can change.
+    RowId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +65,31 @@ pub struct DataFile {
     pub uri: String,
     pub blocks: Vec<Block>,
     pub bucket: Option<BucketMark>,
+    /// In a table whose rows can change.
+    pub versioned: Option<Versioned>,
+}
+
+/// What it takes, besides a file, to know its rows' ids and which of them are gone. Other files are given as blocks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Versioned {
+    /// For a file of plain rows. A file of events has the ids in it.
+    pub numbering: Option<Numbering>,
+    /// The files of delete events. In a task, `None` means the same as for the piece before.
+    pub deletes: Option<Arc<Vec<Vec<BlockId>>>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Numbering {
+    pub first: RowId,
+    /// The files whose rows are numbered before this one's.
+    pub earlier: Vec<Vec<BlockId>>,
+}
+
+impl Versioned {
+    /// The files of deletes, then the earlier files.
+    pub fn other_files(&self) -> impl Iterator<Item = &Vec<BlockId>> {
+        self.deletes.iter().flat_map(|files| files.iter()).chain(self.numbering.iter().flat_map(|it| &it.earlier))
+    }
 }
 
 impl DataFile {
@@ -80,6 +107,25 @@ pub struct FileLayout {
     pub fields: Vec<Field>,
     pub dynamic_partitions: usize,
     pub buckets: Option<Buckets>,
+    pub transaction: Option<Transaction>,
+}
+
+/// A write to a transactional table. The compiler leaves its numbers to the driver.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Transaction {
+    pub effect: Effect,
+    pub write_id: i64,
+    /// Tells apart a statement's sinks that have the same table and effect.
+    pub statement: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Effect {
+    /// Of an insert-only table.
+    PlainRows,
+    Inserts,
+    /// From a table with these fields. The one field written is `ROW__ID`, and the last dynamic key its file's number.
+    Deletes(Vec<Field>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,13 +7,15 @@ use skep_functions::Context;
 use skep_store::{Block, BlockId};
 use skep_types::{Direction, Field, StorageFormat, Value};
 
-use crate::ColumnId;
 use crate::operator::{HeldSide, Operator, OperatorId, Schema, ScratchId};
+use crate::{ColumnId, Versioned};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TaskSpec {
     /// Names the blocks that it writes.
     pub writer: u64,
+    /// Of the mapper or reducer that it is part of.
+    pub number: usize,
     pub program: Arc<Program>,
     pub input: TaskInput,
     /// The blocks of each side that its joins hold.
@@ -73,6 +75,14 @@ pub struct Piece {
     pub offset: u64,
     /// Which of their lines to read, by the byte that each starts at. `None` reads all.
     pub starts: Option<std::ops::Range<usize>>,
+    pub versioned: Option<Versioned>,
+}
+
+impl Piece {
+    /// The blocks of each file that is needed to read it, its own first.
+    pub fn files(&self) -> impl Iterator<Item = &Vec<BlockId>> {
+        [&self.blocks].into_iter().chain(self.versioned.iter().flat_map(Versioned::other_files))
+    }
 }
 
 impl TaskSpec {
@@ -80,7 +90,7 @@ impl TaskSpec {
     pub fn blocks(&self) -> Vec<BlockId> {
         let mut blocks: Vec<BlockId> = self.held.iter().flat_map(|(_, blocks)| blocks).copied().collect();
         match &self.input {
-            TaskInput::Files { pieces, .. } => blocks.extend(pieces.iter().flat_map(|piece| &piece.blocks)),
+            TaskInput::Files { pieces, .. } => blocks.extend(pieces.iter().flat_map(Piece::files).flatten()),
             TaskInput::Values(_) => {}
             TaskInput::Scratch { blocks: scratch, .. } => blocks.extend(scratch),
         }

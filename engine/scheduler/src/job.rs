@@ -15,7 +15,7 @@ use skep_store::{BLOCK_BYTES, BlockId};
 
 use crate::run::{Event, Run};
 use crate::shuffle::{MAX_REDUCERS, Shuffle};
-use crate::splits::{Split, bucket_splits, pack, splits};
+use crate::splits::{Split, bucket_splits, pack, share_deletes, splits};
 use crate::{JobProfile, log};
 
 /// A task is closed once it has this much input, so a full block makes a task of its own.
@@ -29,9 +29,6 @@ struct Mapper<'a> {
     bucket: Option<u32>,
     tasks: Vec<TaskInput>,
 }
-
-/// A task, and the mapper or reducer that it is part of.
-type Numbered = (usize, TaskSpec);
 
 /// Where a job has got to.
 struct Phase<'a> {
@@ -116,7 +113,7 @@ impl Run<'_> {
                     input,
                     bytes: split.iter().map(|(_, bytes)| bytes).sum(),
                     tasks: (pack(split, if row_limit.is_some() { u64::MAX } else { task_bytes }).into_iter())
-                        .map(|pieces| TaskInput::Files { pieces, row_limit })
+                        .map(|pieces| TaskInput::Files { pieces: share_deletes(pieces), row_limit })
                         .collect(),
                 };
                 if input.by_bucket {
@@ -130,20 +127,20 @@ impl Run<'_> {
         }
     }
 
-    fn map_tasks(&mut self, mappers: Vec<Mapper>, routing: Routing) -> Vec<Numbered> {
+    fn map_tasks(&mut self, mappers: Vec<Mapper>, routing: Routing) -> Vec<TaskSpec> {
         let mut tasks = Vec::new();
         for (number, Mapper { input, bucket, tasks: inputs, .. }) in mappers.into_iter().enumerate() {
             let program = self.program(&[input.root], &self.plan.operators[input.root].output, routing);
             for input in inputs {
-                let task = self.task(&program, input, Vec::new(), bucket);
+                let task = self.task(&program, number, input, Vec::new(), bucket);
                 self.buckets.extend(bucket.map(|bucket| (task.writer, bucket)));
-                tasks.push((number, task));
+                tasks.push(task);
             }
         }
         tasks
     }
 
-    fn reduce_tasks(&self, job: &Job, shuffle: &Shuffle) -> Vec<Numbered> {
+    fn reduce_tasks(&self, job: &Job, shuffle: &Shuffle) -> Vec<TaskSpec> {
         let Some(reduce) = &job.reduce else { return Vec::new() };
         let streamed = &self.plan.operators[reduce.inputs[0]];
         let sort = match &streamed.kind {
@@ -153,7 +150,7 @@ impl Run<'_> {
         let program = self.program(&reduce.roots, &streamed.output, shuffle.routing);
         let task = |(number, mut by_tag): (usize, Vec<Vec<BlockId>>)| {
             let input = TaskInput::Scratch { blocks: by_tag.remove(0), sort: sort.clone() };
-            (number, self.task(&program, input, (1..).map(HeldSide::Shuffled).zip(by_tag).collect(), None))
+            self.task(&program, number, input, (1..).map(HeldSide::Shuffled).zip(by_tag).collect(), None)
         };
         shuffle.tasks(reduce.inputs.len()).into_iter().map(task).collect()
     }
@@ -174,6 +171,7 @@ impl Run<'_> {
     fn task(
         &self,
         program: &Arc<Program>,
+        number: usize,
         input: TaskInput,
         mut held: Vec<(HeldSide, Vec<BlockId>)>,
         bucket: Option<u32>,
@@ -188,7 +186,7 @@ impl Run<'_> {
                 ));
             }
         }
-        TaskSpec { writer: self.environment.writers.next(), program: program.clone(), input, held }
+        TaskSpec { writer: self.environment.writers.next(), number, program: program.clone(), input, held }
     }
 
     /// All tasks are queued at once, unless the first few may be enough for a LIMIT.
@@ -196,7 +194,7 @@ impl Run<'_> {
         &mut self,
         job: usize,
         is_reduce: bool,
-        tasks: Vec<Numbered>,
+        tasks: Vec<TaskSpec>,
         shuffle: Option<&mut Shuffle>,
     ) -> Result<()> {
         let workers = self.environment.workers;
@@ -211,8 +209,7 @@ impl Run<'_> {
                 return Err(Error::cancelled());
             }
             let wave = if enough.is_some() { (phase.done * workers.capacity()).max(1) } else { usize::MAX };
-            let start =
-                |(number, task): Numbered| async move { (number, task.program.clone(), workers.run(task).await) };
+            let start = |task: TaskSpec| async move { (task.number, task.program.clone(), workers.run(task).await) };
             let mut running: FuturesOrdered<_> = tasks.by_ref().take(wave).map(start).collect();
             let mut failure = None;
             // After a failure the rest are still awaited, so that all that they wrote is cleaned up.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use skep_plan::task::Piece;
 use skep_plan::{DataFile, Partition, Sample, Scan};
@@ -105,7 +106,18 @@ fn piece(partition: &Partition, file: &DataFile, blocks: Range<usize>, offset: u
         blocks: file.blocks[blocks].iter().map(|block| block.id).collect(),
         offset,
         starts: None,
+        versioned: file.versioned.clone(),
     }
+}
+
+/// Has a task read a partition's delete events once, rather than for each of its files.
+pub fn share_deletes(mut pieces: Vec<Piece>) -> Vec<Piece> {
+    let mut loaded = None;
+    for versioned in pieces.iter_mut().filter_map(|piece| piece.versioned.as_mut()) {
+        let previous = std::mem::replace(&mut loaded, versioned.deletes.clone());
+        versioned.deletes.take_if(|deletes| previous.is_some_and(|previous| Arc::ptr_eq(&previous, deletes)));
+    }
+    pieces
 }
 
 /// Consecutive items in groups of at least `bytes`, but for the last. There is always at least one group.

@@ -84,6 +84,7 @@ honoured! {
     PARTITION_NAME_WHITELIST: String = "hive.metastore.partition.name.whitelist.pattern";
     STRICT_MANAGED_TABLES: bool = "metastore.strict.managed.tables";
     TRANSACTION_MANAGER: String = "hive.txn.manager";
+    MERGE_CARDINALITY_CHECK: bool = "hive.merge.cardinality.check";
     TYPECHECK_ON_INSERT: bool = "hive.typecheck.on.insert";
     MSCK_PATH_VALIDATION: String = "hive.msck.path.validation";
     DISPLAY_PARTITION_COLUMNS_SEPARATELY: bool = "hive.display.partition.cols.separately";

@@ -8,7 +8,7 @@ use skep_parser::ast::{self, SampleKind};
 use skep_plan::logical::Rel;
 use skep_plan::{Expr, Op, Sample, Scan, ScanColumn};
 use skep_settings::keys;
-use skep_types::{Comparison, Field, HiveType, Value};
+use skep_types::{Comparison, Field, HiveType, RowId, Value};
 
 use crate::Read;
 use crate::compiler::{Compiler, null};
@@ -93,21 +93,20 @@ impl Compiler<'_> {
             (Field::new("block__offset__inside__file", HiveType::BigInt), ScanColumn::Offset),
             (Field::new("input__file__name", HiveType::String), ScanColumn::FileName),
         ];
+        let row_id = table.has_row_ids().then(|| (Field::new("row__id", RowId::hive_type()), ScanColumn::RowId));
         let (mut columns, mut scope) = (Vec::new(), Scope::default());
-        for (field, origin) in stored.chain(keys).chain(virtual_columns) {
+        for (field, origin) in stored.chain(keys).chain(virtual_columns).chain(row_id) {
             let (id, read) = self.new_column(&field.name, self.zoned(&field.ty));
             let named = Named::new(Some(alias), &field.name, read);
-            scope.0.push(if matches!(origin, ScanColumn::Offset | ScanColumn::FileName) {
+            scope.0.push(if matches!(origin, ScanColumn::Offset | ScanColumn::FileName | ScanColumn::RowId) {
                 named.hidden()
             } else {
                 named
             });
             columns.push((id, origin));
         }
-        if !table.is_transactional() {
-            let members = [("writeid", HiveType::BigInt), ("bucketid", HiveType::Int), ("rowid", HiveType::BigInt)];
-            let row_id = HiveType::Struct(members.map(|(name, ty)| Field::new(name, ty)).into());
-            scope.0.push(Named::new(Some(alias), "row__id", null(&row_id)).hidden());
+        if !table.has_row_ids() {
+            scope.0.push(Named::new(Some(alias), "row__id", null(&RowId::hive_type())).hidden());
         }
         // A scan weighs more than its columns: each is a branch of the plan.
         self.count_expansion(columns.len() + 1000)?;

@@ -9,7 +9,7 @@ use skep_error::{Error, Result, text};
 use skep_metastore::{Table, TableKind};
 use skep_parser::ast::{self, AlterTable, TableChange};
 
-use crate::table::{self, constraints, format};
+use crate::table::{self, constraints};
 use crate::{Context, access, failure, partition, refusal};
 
 pub fn alter(cx: &mut Context, statement: &AlterTable) -> Result<()> {
@@ -34,8 +34,7 @@ pub fn alter(cx: &mut Context, statement: &AlterTable) -> Result<()> {
             return properties::update_statistics(cx, &old, spec, column.as_ref(), values);
         }
         TableChange::Archive(_) | TableChange::Unarchive(_) => return Err(no_archives()),
-        TableChange::Concatenate => return Err(no_concatenation(&old)),
-        TableChange::Compact { .. } => return Err(no_compaction(&old)),
+        TableChange::Concatenate | TableChange::Compact { .. } => unreachable!("the driver merges files"),
 
         TableChange::Touch(_) => {}
         TableChange::SetOwner(owner) => table.owner = access::principal(owner),
@@ -91,26 +90,4 @@ fn no_archives() -> Error {
         "Skep has no Hadoop archives. To get fewer files, rewrite the partition with INSERT OVERWRITE.",
         "Skep 不支持 Hadoop 归档。若想减少文件数，可用 INSERT OVERWRITE 重写该分区。"
     ))
-}
-
-fn no_concatenation(table: &Table) -> Error {
-    let error = if format::is_columnar(&table.storage.format) {
-        Error::unsupported("CONCATENATE")
-    } else {
-        let exception = "org.apache.hadoop.hive.ql.parse.SemanticException";
-        Error::semantic(format!("{exception}: Concatenate/Merge only supported for RCFile and ORCFile formats"))
-    };
-    error.with_hint(text!(
-        "To merge small files, run INSERT OVERWRITE TABLE {0} SELECT * FROM {0}.",
-        "要合并小文件，可执行 INSERT OVERWRITE TABLE {0} SELECT * FROM {0}。",
-        table.name
-    ))
-}
-
-fn no_compaction(table: &Table) -> Error {
-    if table.is_transactional() {
-        Error::unsupported("compaction")
-    } else {
-        failure(format!("Compaction is not allowed on non-ACID table {}", table.full_name()))
-    }
 }

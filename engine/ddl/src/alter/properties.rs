@@ -25,7 +25,16 @@ pub fn set(table: &mut Table, properties: &Properties) -> Result<()> {
             None => "Cannot change 'transactional' without 'transactional_properties'",
         }));
     }
-    set_parameters(&mut table.parameters, properties)
+    let (was_transactional, had_row_ids) = (table.is_transactional(), table.has_row_ids());
+    set_parameters(&mut table.parameters, properties)?;
+    if was_transactional && had_row_ids != table.has_row_ids() {
+        return Err(failure("Cannot convert a table between ACID and insert-only"));
+    }
+    // Hive leaves room below the first write id for what was there before.
+    if !was_transactional && table.has_row_ids() {
+        table.last_write_id = 10_000_000;
+    }
+    Ok(())
 }
 
 /// Figures that a user gives are not trusted.

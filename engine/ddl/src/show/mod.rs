@@ -11,7 +11,7 @@ use skep_parser::ast::{Ident, Show, TableName, TableOrPartition};
 pub use create::create_table_statement;
 
 use crate::listing::padded;
-use crate::{Context, Listing, failure, function, partition};
+use crate::{Context, Listing, failure, function, partition, transactions};
 
 /// `*` is any text, `.` is any character, and `|` parts choices. Case does not matter.
 pub struct NamePattern(Vec<Pattern>);
@@ -58,21 +58,26 @@ pub fn show(cx: &mut Context, statement: &Show) -> Result<Listing> {
             status::show(cx, database.as_ref(), pattern, partition.as_ref())
         }
         Show::Properties { table, key } => Ok(properties(&*cx.qualified_table(table)?, key.as_deref())),
-        Show::Locks { .. } if !cx.has_transactions() => Err(failure("show Locks LockManager not specified")),
-        // Each statement commits before the next begins, so these three have only their headings.
-        Show::Locks { .. } => Ok(headings(
+        Show::Locks { .. } if !transactions::has_transactions(cx.settings) => {
+            Err(failure("show Locks LockManager not specified"))
+        }
+        // Each statement commits before the next begins, so no lock or transaction is ever open.
+        Show::Locks { .. } => Ok(under_headings(
             "lockid database table partition lock_state blocked_by lock_type transaction_id last_heartbeat acquired_at \
              user hostname agent_info",
             "Lock ID\tDatabase\tTable\tPartition\tState\tBlocked By\tType\tTransaction ID\tLast Heartbeat\tAcquired At\t\
              User\tHostname\tAgent Info",
+            Vec::new(),
         )),
-        Show::Compactions => Ok(headings(
+        Show::Compactions => Ok(under_headings(
             "compactionid dbname tabname partname type state workerid starttime duration hadoopjobid",
             "CompactionId\tDatabase\tTable\tPartition\tType\tState\tWorker\tStart Time\tDuration(ms)\tHadoopJobId",
+            transactions::compactions(cx),
         )),
-        Show::Transactions => Ok(headings(
+        Show::Transactions => Ok(under_headings(
             "txnid state startedtime lastheartbeattime user host",
             "Transaction ID\tTransaction State\tStarted Time\tLast Heartbeat Time\tUser\tHostname",
+            Vec::new(),
         )),
         Show::Conf(name) => {
             let (default, kind) = skep_settings::declaration(name)
@@ -82,8 +87,8 @@ pub fn show(cx: &mut Context, statement: &Show) -> Result<Listing> {
     }
 }
 
-fn headings(columns: &'static str, line: &str) -> Listing {
-    Listing::new(&columns.split(' ').collect::<Vec<_>>(), vec![line.into()])
+fn under_headings(columns: &'static str, line: &str, rows: Vec<String>) -> Listing {
+    Listing::new(&columns.split(' ').collect::<Vec<_>>(), [vec![line.into()], rows].concat())
 }
 
 fn matching(cx: &mut Context, mut names: Vec<String>, written: &Option<String>) -> Result<Vec<String>> {

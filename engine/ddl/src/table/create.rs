@@ -28,7 +28,11 @@ pub fn create(cx: &mut Context, statement: &CreateTable) -> Result<()> {
     // Hive takes a table for empty unless it is told where its files are.
     let files = cx.files.data_files(&directories::uri(&table.location)?).map_err(in_metastore)?;
     let taken_for_empty = statement.storage.location.is_none() || (files.is_empty() && !statement.external);
-    if taken_for_empty && !table.is_partitioned() && cx.settings.get(keys::STATS_AUTOGATHER) {
+    if taken_for_empty
+        && !table.is_partitioned()
+        && !table.is_transactional()
+        && cx.settings.get(keys::STATS_AUTOGATHER)
+    {
         statistics::mark_empty(&mut table.parameters, &table.storage.columns);
     }
     let mut table = (*register_table(cx, table)?).clone();
@@ -193,17 +197,7 @@ fn complete(cx: &Context, statement: &CreateTable, table: &mut Table) -> Result<
         return Err(Error::semantic("Partition columns are not supported on temporary tables").about(span));
     }
     table.parameters.extend(statement.properties.iter().cloned());
-    if table.is_transactional() && !cx.has_transactions() {
-        let (name, source) = (table.full_name(), cx.source);
-        let message = format!(
-            "This command is not allowed on an ACID table {name} with a non-ACID transaction manager. Failed command: {source}"
-        );
-        return Err(Error::coded(10265, message).about(span).with_hint(text!(
-            "First SET hive.support.concurrency=true and SET hive.txn.manager={}.",
-            "请先执行 SET hive.support.concurrency=true 和 SET hive.txn.manager={}。",
-            "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager"
-        )));
-    }
+    crate::check_manager(cx, table).map_err(|error| error.about(span))?;
     if statement.external {
         table.kind = TableKind::External;
         table.parameters.insert("EXTERNAL".into(), "TRUE".into());

@@ -69,6 +69,7 @@ pub fn drop_temporary_tables(cx: &mut Context) -> Result<()> {
 pub fn truncate(cx: &mut Context, target: &TableOrPartition, columns: &[Ident]) -> Result<()> {
     let name = &target.table;
     let table = cx.table(name)?;
+    crate::check_manager(cx, &table)?;
     if table.kind != TableKind::Managed {
         let hint = (table.kind == TableKind::External).then(|| {
             text!(

@@ -12,6 +12,7 @@ use skep_settings::keys;
 
 use crate::execution::Execution;
 use crate::misread::{self, Reading};
+use crate::transactional::number_loaded_files;
 use crate::write::{Arrival, clear_data, free_name};
 use source::Source;
 
@@ -21,6 +22,7 @@ impl Execution<'_, '_> {
         let (table, spec) = self.target(&load.target)?;
         let values = self.check_load_target(load, &table, &spec)?;
         self.authorize("LOAD", &table, &[Privilege::Insert, Privilege::Delete])?;
+        self.with_ddl(|cx| skep_ddl::check_manager(cx, &table))?;
         let source = Source::find(self.session.files(), load, &pattern)?;
 
         let is_bucketed = table.storage.bucketing.as_ref().is_some_and(|bucketing| {
@@ -39,7 +41,13 @@ impl Execution<'_, '_> {
         self.warn_if_misread(&table, storage, &source.entries).await?;
         self.log_loading(&table, &spec);
         let arrival = Arrival::Load { overwrite: load.overwrite };
-        self.fill(&table, values, arrival, &mut |disks, directory| transfer(disks, load, &source, directory))
+        let delta = self.begin_load(&table, load.overwrite, &source.entries)?;
+        self.fill(&table, values, arrival, &mut |disks, directory| {
+            let directory = &directory.join(delta.as_deref().unwrap_or_default());
+            disks.mkdirs(directory)?;
+            transfer(disks, load, &source, directory)?;
+            if table.has_row_ids() { number_loaded_files(disks, directory) } else { Ok(()) }
+        })
     }
 
     /// The values of the partition to load, which are none for a plain table; `None` if the rows must decide.

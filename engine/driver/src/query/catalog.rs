@@ -6,10 +6,12 @@ use skep_error::{Error, Result};
 use skep_hdfs::{Content, FileSystems, Status};
 use skep_metastore::{Metastore, Storage};
 use skep_optimizer::Catalog;
-use skep_plan::{DataFile, Partition};
+use skep_plan::{DataFile, Partition, Scan};
 use skep_settings::{Settings, keys};
 use skep_types::cast::cast_value;
 use skep_types::{HiveType, Value};
+
+use crate::transactional::Snapshot;
 
 pub struct WarehouseCatalog<'a> {
     pub metastore: &'a Metastore,
@@ -52,10 +54,14 @@ impl Catalog for WarehouseCatalog<'_> {
         self.metastore.partitions(table).map(partition).collect()
     }
 
-    fn files(&self, location: &str) -> Result<Vec<DataFile>> {
+    fn files(&self, scan: &Scan, location: &str) -> Result<Vec<DataFile>> {
+        if let Some(table) = self.metastore.table(&scan.database, &scan.table).filter(|table| table.is_transactional())
+        {
+            return Snapshot::of(self.files, &location.parse()?)?.data_files(self.files, table.has_row_ids());
+        }
         let file = |status: Status| {
             let Content { blocks, bucket } = self.files.content(&status.uri)?;
-            Ok(DataFile { uri: status.uri.to_string(), blocks, bucket })
+            Ok(DataFile { uri: status.uri.to_string(), blocks, bucket, versioned: None })
         };
         self.files.data_files(&location.parse()?)?.into_iter().map(file).collect()
     }

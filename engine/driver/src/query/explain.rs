@@ -23,9 +23,13 @@ impl Execution<'_, '_> {
             return Err(Error::unsupported(format!("EXPLAIN {option:?}").to_uppercase()));
         }
         let prepared = match &explain.statement {
-            query @ (Statement::Query(_) | Statement::Insert(_) | Statement::CreateTableAs { .. }) => {
-                self.prepare(query)?
-            }
+            query @ (Statement::Query(_)
+            | Statement::Insert(_)
+            | Statement::CreateTableAs { .. }
+            | Statement::RebuildView(_)
+            | Statement::Update(_)
+            | Statement::Delete(_)
+            | Statement::Merge(_)) => self.prepare(query)?,
             Statement::Ddl(_) | Statement::Authorization(_) | Statement::CreateView(_) => None,
             Statement::Load(_) | Statement::Export(_) | Statement::Import(_) => None,
             _ => return Err(Error::unsupported("EXPLAIN of this kind of statement")),

@@ -10,7 +10,7 @@ mod view;
 use std::rc::Rc;
 
 use skep_compiler::{Compiled, Environment};
-use skep_error::Result;
+use skep_error::{Error, Result, text};
 use skep_functions::Context;
 use skep_hdfs::FileSystems;
 use skep_optimizer::Trace;
@@ -55,6 +55,14 @@ struct Prepared {
     columns: Vec<Field>,
 }
 
+fn cardinality_violation() -> Error {
+    Error::runtime("").with_hint(text!(
+        "Cardinality Violation in Merge statement: ON matches a row of the target with more than one row of the source. \
+         Remove the duplicates from the source.",
+        "MERGE 的 ON 条件让目标表的同一行匹配到了源表的多行（Cardinality Violation）。请先对源数据去重。"
+    ))
+}
+
 fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settings: &Settings) -> Context {
     Context {
         database: catalog.database.clone(),
@@ -66,12 +74,15 @@ fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settings: 
 }
 
 impl Execution<'_, '_> {
-    /// SELECT, INSERT, CREATE TABLE AS or REBUILD.
+    /// SELECT, INSERT, CREATE TABLE AS, REBUILD, UPDATE, DELETE or MERGE.
     pub async fn run_query(&mut self, statement: &Statement) -> Result<()> {
         let Some(prepared) = self.prepare(statement)? else { return Ok(()) };
         let Finished { rows, mut files, profile } = self.run_jobs(&prepared).await?;
+        if matches!(statement, Statement::Merge(_)) && rows.iter().any(|batch| batch.rows > 0) {
+            return Err(cardinality_violation());
+        }
         for (sink, target) in prepared.targets.into_iter().enumerate() {
-            self.deliver(target, files.remove(&sink).unwrap_or_default())?;
+            self.deliver(target, files.remove(&sink).unwrap_or_default()).await?;
         }
         self.note_bucket_samples(&prepared.planned.plan);
         self.note_stale_count(&prepared.planned.plan, &rows);
@@ -100,7 +111,7 @@ impl Execution<'_, '_> {
                 (skep_compiler::compile_query(query, true, environment)?, Some(&**table))
             }
             Statement::RebuildView(name) => (self.compile_rebuild(name)?, None),
-            _ => unreachable!("only queries are prepared"),
+            _ => (skep_compiler::compile_row_change(statement, &self.outcome.statement, environment)?, None),
         };
         self.authorize_query(&compiled)?;
         let Compiled { mut query, destinations, warnings, .. } = compiled;
@@ -109,7 +120,7 @@ impl Execution<'_, '_> {
         let (mut sinks, mut targets, mut columns) = (Vec::new(), Vec::new(), Vec::new());
         for (mut sink, destination) in std::mem::take(&mut query.sinks).into_iter().zip(destinations) {
             columns = target::headers(&sink, &destination, &query.columns);
-            if let Some(target) = self.sink_target(&mut sink, destination, new_table)? {
+            if let Some(target) = self.sink_target(&mut sink, destination, new_table, &sinks)? {
                 sinks.push(sink);
                 targets.push(target);
             }

@@ -79,11 +79,16 @@ impl Execution<'_, '_> {
         let mut accesses: Vec<Access> = reads.map(|read| access(&read.table, Privilege::Select)).collect();
         for destination in &compiled.destinations {
             if let Destination::Table(write) = destination {
-                accesses.push(access(&write.table, Privilege::Insert));
+                accesses.push(access(&write.table, write.privilege));
                 accesses.extend(write.overwrite.then(|| access(&write.table, Privilege::Delete)));
             }
         }
-        self.with_ddl(|cx| skep_ddl::authorize(cx, "QUERY", &accesses))
+        let mut tables =
+            compiled.reads.iter().map(|read| &read.table).chain(accesses.iter().map(|access| access.table));
+        self.with_ddl(|cx| {
+            tables.try_for_each(|table| skep_ddl::check_manager(cx, table))?;
+            skep_ddl::authorize(cx, "QUERY", &accesses)
+        })
     }
 
     /// `None` if an IF NOT EXISTS finds it there already.
@@ -92,6 +97,7 @@ impl Execution<'_, '_> {
         sink: &mut Sink,
         destination: Destination,
         new_table: Option<&CreateTable>,
+        earlier: &[Sink],
     ) -> Result<Option<Target>> {
         let place = match (destination, new_table) {
             (Destination::Rows(_), None) => return Ok(Some(Target::User)),
@@ -101,6 +107,7 @@ impl Execution<'_, '_> {
                     return Ok(None);
                 };
                 sink.files = Some(skep_compiler::table_layout(&table, 0, false, self.settings()));
+                self.number_write(sink, &table, earlier)?;
                 Place::NewTable(Box::new(table))
             }
             (Destination::Table(write), _) => {
@@ -110,6 +117,7 @@ impl Execution<'_, '_> {
                     return Ok(None);
                 }
                 self.check_mutable(&write)?;
+                self.number_write(sink, &write.table, earlier)?;
                 Place::Table(write)
             }
             (Destination::Directory { local, path }, _) => {
@@ -148,7 +156,7 @@ impl Execution<'_, '_> {
             )))
     }
 
-    pub(super) fn deliver(&mut self, target: Target, mut files: SinkFiles) -> Result<()> {
+    pub(super) async fn deliver(&mut self, target: Target, mut files: SinkFiles) -> Result<()> {
         let Target::Files(place, layout) = target else { return Ok(()) };
         let is_local = matches!(&place, Place::Directory(uri) if uri.disk() == Disk::Local);
         if !is_local && let Some((before, after)) = files.merge_small(&layout, self.settings()) {
@@ -161,11 +169,20 @@ impl Execution<'_, '_> {
             rows: file.file.rows,
             raw_bytes: file.file.raw_bytes,
         };
-        let files = files.into_named(&layout).into_iter().map(written).collect();
+        let mut files = files.into_named(&layout).into_iter().map(written).collect();
+        let mut overwrite = matches!(&place, Place::Table(write) if write.overwrite);
+        let write_id = layout.transaction.as_ref().map(|transaction| transaction.write_id);
+        if let Some(transaction) = &layout.transaction {
+            files = self.place_in_transaction(transaction, std::mem::take(&mut overwrite), files).await?;
+        }
         match place {
-            Place::Table(write) => self.move_into_table(&write.table, &spec(&write), write.overwrite, files),
+            Place::Table(write) => {
+                write_id.into_iter().for_each(|id| self.record_write(&write.table, id));
+                self.move_into_table(&write.table, &spec(&write), overwrite, files)
+            }
             Place::NewTable(table) => {
-                let table = self.with_ddl(|cx| skep_ddl::register_table(cx, *table))?;
+                let table = Table { last_write_id: write_id.unwrap_or(0), ..*table };
+                let table = self.with_ddl(|cx| skep_ddl::register_table(cx, table))?;
                 self.move_into_new_table(&table, files)
             }
             Place::Directory(uri) => self.move_into_directory(&uri, files),

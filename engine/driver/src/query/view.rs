@@ -57,8 +57,8 @@ impl Execution<'_, '_> {
                 .with_hint(text!("Drop the materialized view and create it again.", "请删除该物化视图后重新创建。")));
         }
         sink.files = Some(skep_compiler::table_layout(&table, 0, false, self.settings()));
-        let write = TableWrite { table, static_values: Vec::new(), overwrite: true, if_not_exists: false };
-        compiled.destinations = vec![Destination::Table(write)];
+
+        compiled.destinations = vec![Destination::Table(TableWrite::new(table, true))];
         Ok(compiled)
     }
 }

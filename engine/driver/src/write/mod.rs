@@ -142,7 +142,7 @@ impl Execution<'_, '_> {
         arrival: Arrival,
         put_files: &mut dyn FnMut(&mut FileSystems, &Uri) -> FsResult<()>,
     ) -> Result<()> {
-        let (now, gather) = (self.now(), self.settings().get(keys::STATS_AUTOGATHER));
+        let (now, gather) = (self.now(), self.settings().get(keys::STATS_AUTOGATHER) && !table.is_transactional());
         skep_ddl::check_partition_values(self.settings(), &values)
             .map_err(|message| Error::execution("MoveTask", 1, format!("MetaException(message:{message})")))?;
         let Warehouse { metastore, files, .. } = &mut self.session.warehouse;

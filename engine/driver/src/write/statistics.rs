@@ -17,6 +17,8 @@ pub(crate) enum Arrival {
         counted: Counted,
     },
     NewTable(Counted),
+    /// The same rows, in fewer files.
+    Merge,
     /// The files are moved unread.
     Load {
         overwrite: bool,
@@ -57,6 +59,7 @@ impl Record<'_> {
         statistics::set_figure(parameters, NUM_FILES, files);
         statistics::set_figure(parameters, TOTAL_SIZE, bytes);
         let (counted, replaces) = match arrival {
+            Arrival::Merge => return,
             Arrival::NewTable(counted) if gather => (counted, true),
             Arrival::Insert { overwrite, counted } if gather && (overwrite || statistics::are_accurate(parameters)) => {
                 (counted, overwrite)

@@ -2,11 +2,12 @@
 
 use skep_error::{Error, Result, text};
 use skep_formats::Encoder;
-use skep_plan::FileLayout;
+use skep_formats::acid::{self, Events};
 use skep_plan::operator::ScratchId;
 use skep_plan::task::Channel;
+use skep_plan::{Effect, FileLayout, Transaction};
 use skep_types::print::cell_to_string;
-use skep_types::{Batch, Column, HiveType, KeyTable};
+use skep_types::{Batch, Column, HiveType, KeyTable, RowId};
 
 use super::grouping::split_by_class;
 use super::{Operator, Setup};
@@ -34,6 +35,8 @@ impl Operator for ScratchOutput {
 
 pub struct FileOutput {
     sink: usize,
+    /// Of the mapper or reducer, and so of its files.
+    number: usize,
     layout: FileLayout,
     key_types: Vec<HiveType>,
     max_partitions: usize,
@@ -45,9 +48,19 @@ pub struct FileOutput {
 impl FileOutput {
     pub fn new(sink: usize, layout: &FileLayout, setup: &Setup) -> Result<Self> {
         let key_types: Vec<HiveType> = setup.input[layout.fields.len()..].iter().map(|(_, ty)| ty.clone()).collect();
-        let (partitions, max_partitions) = (KeyTable::new(&key_types), setup.spec.program.max_partitions);
-        let mut output =
-            Self { sink, layout: layout.clone(), key_types, max_partitions, partitions, files: Vec::new() };
+        let partitions = KeyTable::new(&key_types);
+        // Deletes go only to partitions that exist.
+        let deletes = matches!(layout.transaction, Some(Transaction { effect: Effect::Deletes(_), .. }));
+        let max_partitions = if deletes { usize::MAX } else { setup.spec.program.max_partitions };
+        let mut output = Self {
+            sink,
+            number: setup.spec.number,
+            layout: layout.clone(),
+            key_types,
+            max_partitions,
+            partitions,
+            files: Vec::new(),
+        };
         if output.key_types.is_empty() {
             output.open(Vec::new())?;
         }
@@ -55,7 +68,19 @@ impl FileOutput {
     }
 
     fn open(&mut self, partition: Vec<Option<String>>) -> Result<()> {
-        let encoder = skep_formats::encoder(&self.layout.format, &self.layout.fields)?;
+        let FileLayout { format, fields, transaction, .. } = &self.layout;
+        let encoder = match transaction {
+            Some(Transaction { effect: Effect::Deletes(row), write_id, .. }) => {
+                acid::encoder(format, row, Events::Deletes(*write_id))
+            }
+            Some(Transaction { effect: Effect::Inserts, .. }) if self.number > RowId::MAX_NUMBER as usize => {
+                Err(Error::unsupported(format!("more than {} files in a delta", RowId::MAX_NUMBER + 1)))
+            }
+            &Some(Transaction { effect: Effect::Inserts, write_id, statement }) => {
+                acid::encoder(format, fields, Events::Inserts(RowId::first(write_id, self.number as u32, statement)))
+            }
+            _ => skep_formats::encoder(format, fields),
+        }?;
         self.files.push((encoder, Stream::new(Channel::File { sink: self.sink, partition })));
         Ok(())
     }

@@ -15,7 +15,7 @@ mod write_runs;
 
 pub use self::file::describe;
 pub use self::read::OrcDecoder;
-pub use self::write::OrcEncoder;
+pub use self::write::{Annotations, OrcEncoder};
 
 pub const MAGIC: &str = "ORC";
 

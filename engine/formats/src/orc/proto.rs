@@ -42,6 +42,8 @@ pub struct Footer {
     pub stripes: Vec<StripeInformation>,
     #[prost(message, repeated, tag = "4")]
     pub types: Vec<Type>,
+    #[prost(message, repeated, tag = "5")]
+    pub user_metadata: Vec<UserMetadata>,
     #[prost(uint64, optional, tag = "6")]
     pub number_of_rows: Option<u64>,
     #[prost(message, repeated, tag = "7")]
@@ -50,6 +52,14 @@ pub struct Footer {
     pub row_index_stride: Option<u32>,
     #[prost(string, optional, tag = "12")]
     pub software_version: Option<String>,
+}
+
+#[derive(Clone, Message)]
+pub struct UserMetadata {
+    #[prost(string, optional, tag = "1")]
+    pub name: Option<String>,
+    #[prost(bytes = "vec", optional, tag = "2")]
+    pub value: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Message)]

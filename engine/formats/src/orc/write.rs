@@ -12,7 +12,12 @@ use crate::Encoder;
 use crate::columnar::Pending;
 use crate::properties::Properties;
 
+/// Names and values for the footer.
+pub type Annotations = Vec<(&'static str, String)>;
+type Annotator = Box<dyn FnMut(&Batch) -> Annotations>;
+
 pub struct OrcEncoder {
+    annotator: Option<Annotator>,
     row_type: HiveType,
     compression: Compression,
     pending: Pending,
@@ -34,10 +39,30 @@ impl OrcEncoder {
         let (row_type, mut footer) = (HiveType::Struct(fields.to_vec()), proto::Footer::default());
         schema::flatten(&row_type, &mut footer.types)?;
         let pending = Pending::new(format.count("orc.stripe.size")?);
-        Ok(Self { row_type, compression, pending, footer, metadata: proto::Metadata::default(), totals: Vec::new() })
+        Ok(Self {
+            annotator: None,
+            row_type,
+            compression,
+            pending,
+            footer,
+            metadata: proto::Metadata::default(),
+            totals: Vec::new(),
+        })
+    }
+
+    /// `annotator` sees each stripe, and the file keeps its last answer.
+    pub fn annotated(self, annotator: Annotator) -> Self {
+        Self { annotator: Some(annotator), ..self }
     }
 
     fn write_stripe(&mut self, batch: Batch, out: &mut Vec<u8>) {
+        if let Some(annotator) = self.annotator.as_mut().filter(|_| batch.rows > 0) {
+            let item = |(name, value): (&str, String)| proto::UserMetadata {
+                name: Some(name.into()),
+                value: Some(value.into()),
+            };
+            self.footer.user_metadata = annotator(&batch).into_iter().map(item).collect();
+        }
         if self.footer.stripes.is_empty() {
             out.extend_from_slice(MAGIC.as_bytes());
             self.footer.content_length = Some(MAGIC.len() as u64);

@@ -81,7 +81,7 @@ impl Pruner<'_> {
             None => {}
         }
         for partition in &mut partitions {
-            partition.files = catalog.files(&partition.location)?;
+            partition.files = catalog.files(scan, &partition.location)?;
         }
         scan.partitions = Some(partitions);
         Ok(())
