@@ -35,6 +35,9 @@ impl Run<'_> {
             _ => 0..status.length,
         };
         let bytes = self.files.read_range(&item.uri, range).await?;
+        if let Some(pairs) = (command == "-text").then(|| skep_formats::sequence_file_text(&bytes)).flatten() {
+            return pairs.map_err(|error| Failure::Path(error.to_string()));
+        }
         let by_content = || Codec::of_file(".gz").filter(|_| bytes.starts_with(&[0x1f, 0x8b]));
         match Codec::of_file(item.uri.name()).or_else(by_content).filter(|_| command == "-text") {
             Some(codec) => codec.decompress(&bytes).map_err(|error| Failure::Path(error.to_string())),

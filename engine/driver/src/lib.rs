@@ -1,6 +1,7 @@
 //! The session: takes a statement, has the right part of the engine run it, and commits what it changed.
 
 mod analyze;
+mod avro_schema;
 mod client;
 mod commands;
 mod dfs;

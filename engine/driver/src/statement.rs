@@ -31,7 +31,8 @@ impl Execution<'_, '_> {
                 {
                     self.fill_in_column_statistics(target, &column.name).await?;
                 }
-                self.run_listing(&|cx| skep_ddl::execute(cx, ddl))
+                let ddl = self.with_avro_schema(ddl).await?;
+                self.run_listing(&|cx| skep_ddl::execute(cx, &ddl))
             }
             Statement::Authorization(command) => self.run_listing(&|cx| skep_ddl::authorization(cx, command)),
             Statement::Load(load) => self.load(load).await,

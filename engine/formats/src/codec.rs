@@ -53,6 +53,17 @@ impl Codec {
         })
     }
 
+    pub(crate) fn class(self) -> String {
+        let name = match self {
+            Self::Zlib => "Default",
+            Self::Gzip => "Gzip",
+            Self::Bzip2 => "BZip2",
+            Self::Snappy => "Snappy",
+            Self::Lz4 => "Lz4",
+        };
+        format!("org.apache.hadoop.io.compress.{name}Codec")
+    }
+
     pub(crate) fn for_output(format: &StorageFormat) -> Result<Option<Self>> {
         format.property(CODEC_PROPERTY).map(Self::of_class).transpose()
     }
@@ -115,7 +126,7 @@ fn read_length(packed: &mut &[u8]) -> io::Result<usize> {
     packed.read_exact(&mut bytes).map(|()| u32::from_be_bytes(bytes) as usize)
 }
 
-fn read_stream(stream: &mut dyn Read, plain: &mut Vec<u8>) -> io::Result<()> {
+pub(crate) fn read_stream(stream: &mut dyn Read, plain: &mut Vec<u8>) -> io::Result<()> {
     stream.take((MAX_EXPANDED_BYTES - plain.len()) as u64 + 1).read_to_end(plain)?;
     within_limit(plain.len()).map(drop)
 }

@@ -1,10 +1,14 @@
 //! File formats: bytes to columns and back. Nothing here does I/O.
 
 pub mod acid;
+mod avro;
+mod builder;
 mod codec;
 mod columnar;
 mod csv;
+mod cursor;
 mod delimited;
+mod hadoop;
 mod json;
 mod orc;
 mod properties;
@@ -18,8 +22,10 @@ use arrow_buffer::Buffer;
 use skep_error::{Error, Result};
 use skep_types::{Batch, Column, Field, HiveType, StorageFormat};
 
+pub use avro::{AVRO_CODEC_PROPERTY, SCHEMA_PROPERTY as AVRO_SCHEMA_PROPERTY, avro_columns};
 pub use codec::{CODEC_PROPERTY, Codec};
 pub use columnar::{Bound, Description, Part};
+pub use hadoop::{COMPRESSION_TYPE_PROPERTY, sequence_file_text};
 
 /// What a decoder reads: a whole file or, if it [`is_splittable`], some of its whole lines.
 #[derive(Clone)]
@@ -72,6 +78,9 @@ pub fn decoder(format: &StorageFormat, fields: &[Field], wanted: &[usize], sourc
         Container::Text => Box::new(text::TextDecoder::new(format, fields, wanted, source)?),
         _ if source.bytes.is_empty() => Box::new(NoRows),
         Container::Orc => Box::new(orc::OrcDecoder::new(format, fields, wanted, source)?),
+        Container::Sequence => Box::new(hadoop::SequenceDecoder::new(format, fields, wanted, source)?),
+        Container::Rc => Box::new(hadoop::RcDecoder::new(format, fields, wanted, source)?),
+        Container::Avro => Box::new(avro::AvroDecoder::new(format, fields, wanted, source)?),
     })
 }
 
@@ -80,13 +89,17 @@ pub fn encoder(format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn Encod
     Ok(match Container::of(format)? {
         Container::Text => Box::new(text::TextEncoder::new(format, fields)?),
         Container::Orc => Box::new(orc::OrcEncoder::new(format, fields)?),
+        Container::Sequence => Box::new(hadoop::SequenceEncoder::new(format, fields)?),
+        Container::Rc => Box::new(hadoop::RcEncoder::new(format, fields)?),
+        Container::Avro => Box::new(avro::AvroEncoder::new(format, fields)?),
     })
 }
 
-/// The schema and layout of an ORC or Parquet file. `None` for a file that does not begin as those do.
+/// The schema and layout of an ORC, Parquet or Avro file. `None` for a file that does not begin as those do.
 pub fn describe(name: &str, bytes: Buffer) -> Result<Option<Description>> {
     let (format, description) = match bytes.as_slice() {
         [b'O', b'R', b'C', ..] => (orc::MAGIC, orc::describe(bytes)),
+        [b'O', b'b', b'j', 1, ..] => (avro::KIND, avro::describe(bytes)),
         _ => return Ok(None),
     };
     description.map(Some).map_err(|cause| columnar::unreadable(format, name, &cause))
@@ -137,6 +150,9 @@ fn is_text(format: &StorageFormat) -> bool {
 enum Container {
     Text,
     Orc,
+    Sequence,
+    Rc,
+    Avro,
 }
 
 impl Container {
@@ -144,6 +160,9 @@ impl Container {
         match format.input_format.rsplit('.').next().unwrap_or_default() {
             "TextInputFormat" => Ok(Self::Text),
             "OrcInputFormat" => Ok(Self::Orc),
+            "SequenceFileInputFormat" => Ok(Self::Sequence),
+            "RCFileInputFormat" => Ok(Self::Rc),
+            "AvroContainerInputFormat" => Ok(Self::Avro),
             name => Err(Error::unsupported(format_args!("files of {name}"))),
         }
     }

@@ -1,6 +1,6 @@
 //! Seeded properties of every format: what is written reads back, cuts change nothing, and damage never panics.
 
-use skep_formats::{Bound, CODEC_PROPERTY, Source};
+use skep_formats::{AVRO_CODEC_PROPERTY, Bound, CODEC_PROPERTY, COMPRESSION_TYPE_PROPERTY, Source};
 use skep_java::Random;
 use skep_types::{Batch, Column, Field, HiveType, StorageFormat, Value, decimal, parse};
 
@@ -70,6 +70,15 @@ fn text(properties: &[(&str, &str)]) -> StorageFormat {
     StorageFormat { properties, ..StorageFormat::text() }
 }
 
+fn columnar(input_format: &str, properties: &[(&str, &str)]) -> StorageFormat {
+    StorageFormat { input_format: input_format.into(), ..text(properties) }
+}
+
+fn binary(input_format: &str, serde: &str, properties: &[(&str, &str)]) -> StorageFormat {
+    let serde = format!("org.apache.hadoop.hive.serde2.{serde}");
+    StorageFormat { serde, ..columnar(input_format, properties) }
+}
+
 fn formats() -> Vec<StorageFormat> {
     let codecs = ["DefaultCodec", "GzipCodec", "BZip2Codec", "SnappyCodec", "Lz4Codec"];
     let compressed = codecs.map(|codec| text(&[(CODEC_PROPERTY, &format!("org.apache.hadoop.io.compress.{codec}"))]));
@@ -80,11 +89,25 @@ fn formats() -> Vec<StorageFormat> {
         )
     });
     let json = StorageFormat { serde: "org.apache.hadoop.hive.serde2.JsonSerDe".into(), ..StorageFormat::text() };
-    [text(&[]), text(&[("serialization.encoding", "GBK")]), json].into_iter().chain(compressed).chain(orc).collect()
-}
-
-fn columnar(input_format: &str, properties: &[(&str, &str)]) -> StorageFormat {
-    StorageFormat { input_format: input_format.into(), ..text(properties) }
+    let sequence = |serde, properties| binary("SequenceFileInputFormat", serde, properties);
+    let zlib = (CODEC_PROPERTY, "org.apache.hadoop.io.compress.DefaultCodec");
+    let records = [
+        sequence("lazy.LazySimpleSerDe", &[("serialization.encoding", "GBK")][..]),
+        sequence("lazybinary.LazyBinarySerDe", &[]),
+        sequence("lazybinary.LazyBinarySerDe", &[zlib, (COMPRESSION_TYPE_PROPERTY, "BLOCK")]),
+        sequence("lazy.LazySimpleSerDe", &[(CODEC_PROPERTY, "org.apache.hadoop.io.compress.SnappyCodec")]),
+        binary("RCFileInputFormat", "columnar.ColumnarSerDe", &[zlib]),
+        binary("RCFileInputFormat", "columnar.LazyBinaryColumnarSerDe", &[]),
+    ];
+    let avro = ["null", "deflate", "snappy", "bzip2"]
+        .map(|codec| binary("AvroContainerInputFormat", "avro.AvroSerDe", &[zlib, (AVRO_CODEC_PROPERTY, codec)]));
+    [text(&[]), text(&[("serialization.encoding", "GBK")]), json]
+        .into_iter()
+        .chain(compressed)
+        .chain(orc)
+        .chain(records)
+        .chain(avro)
+        .collect()
 }
 
 fn write(format: &StorageFormat, rows: &[Vec<Value>]) -> Vec<u8> {
@@ -121,10 +144,16 @@ fn what_is_written_reads_back() {
         };
         let found = read_file(&format, file).unwrap();
         assert_eq!(found.len(), rows.len());
-        for (found, written) in found.iter().zip(&rows) {
+        for (found, mut written) in found.iter().zip(rows.clone()) {
+            for (field, value) in fields().iter().zip(&mut written).filter(|_| format.serde.ends_with("AvroSerDe")) {
+                // Avro keeps milliseconds.
+                if let (HiveType::Timestamp, Value::Integer(nanos)) = (&field.ty, value) {
+                    *nanos -= nanos.rem_euclid(1_000_000);
+                }
+            }
             // In delimited text, an array of one NULL looks just like a NULL.
             let is_ambiguous = |value: &Value| format!("{value:?}").contains("List([Null])");
-            assert!(found == written || written.iter().any(is_ambiguous), "{format:?}\n{found:?}\n{written:?}");
+            assert!(*found == written || written.iter().any(is_ambiguous), "{format:?}\n{found:?}\n{written:?}");
         }
     }
 }

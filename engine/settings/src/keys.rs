@@ -92,6 +92,8 @@ honoured! {
     STATS_AUTOGATHER: bool = "hive.stats.autogather";
     COMPRESS_OUTPUT: bool = "hive.exec.compress.output";
     OUTPUT_CODEC: String = "mapreduce.output.fileoutputformat.compress.codec";
+    OUTPUT_COMPRESSION_TYPE: String = "mapreduce.output.fileoutputformat.compress.type";
+    AVRO_OUTPUT_CODEC: String = "avro.output.codec";
     MERGE_MAP_FILES: bool = "hive.merge.mapfiles";
     MERGE_MAPRED_FILES: bool = "hive.merge.mapredfiles";
     MERGE_SIZE_PER_TASK: i64 = "hive.merge.size.per.task";

@@ -103,34 +103,13 @@ fn murmur(column: &Column, ty: &HiveType, row: usize) -> i32 {
             let sign_bits = (value ^ value >> 127).leading_zeros() as usize;
             murmur3(&value.to_be_bytes()[(sign_bits - 1) / 8..])
         }
-        HiveType::Timestamp | HiveType::TimestampLocal(_) => murmur3(&timestamp_writable(column.wide_at(row))),
+        HiveType::Timestamp | HiveType::TimestampLocal(_) => {
+            let mut bytes = Vec::new();
+            crate::writable::write_timestamp(column.wide_at(row), &mut bytes);
+            murmur3(&bytes)
+        }
         _ => murmur3(&hash_code(column, ty, row).to_be_bytes()),
     }
-}
-
-/// Hive's binary timestamp: 31 bits of seconds, then if need be the fraction's digits reversed and the other seconds.
-fn timestamp_writable(nanos: i128) -> Vec<u8> {
-    let (seconds, fraction) = (nanos.div_euclid(NANOS_PER_SECOND) as i64, nanos.rem_euclid(NANOS_PER_SECOND) as i64);
-    let reversed = (0..9).fold(0, |sum, place| sum * 10 + fraction / 10i64.pow(place) % 10);
-    let tail: &[i64] = match (seconds >> 31, reversed) {
-        (0, 0) => &[],
-        (0, _) => &[reversed],
-        (high, _) => &[!reversed, high],
-    };
-    let mut bytes = (seconds as u32 | u32::from(!tail.is_empty()) << 31).to_be_bytes().to_vec();
-    tail.iter().for_each(|&number| write_vlong(number, &mut bytes));
-    bytes
-}
-
-/// Hadoop's variable-length integer.
-fn write_vlong(number: i64, out: &mut Vec<u8>) {
-    if (-112..=127).contains(&number) {
-        return out.push(number as u8);
-    }
-    let magnitude = number.max(!number);
-    let length = magnitude.ilog2() as usize / 8 + 1;
-    out.push((if number < 0 { -120 } else { -112 } - length as i8) as u8);
-    out.extend_from_slice(&magnitude.to_be_bytes()[8 - length..]);
 }
 
 #[cfg(test)]

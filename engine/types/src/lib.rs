@@ -16,6 +16,7 @@ mod sort;
 mod storage_format;
 pub mod temporal;
 mod value;
+pub mod writable;
 
 pub use batch::{BATCH_ROWS, Batch, set_rows};
 pub use column::{Column, Comparison, Data, Layout, Lists, NULL_ROW, Ranges, Strings, StringsBuilder, nulls_at};

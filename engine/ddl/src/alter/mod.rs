@@ -38,7 +38,12 @@ pub fn alter(cx: &mut Context, statement: &AlterTable) -> Result<()> {
 
         TableChange::Touch(_) => {}
         TableChange::SetOwner(owner) => table.owner = access::principal(owner),
-        TableChange::SetProperties(properties) => properties::set(&mut table, properties)?,
+        TableChange::SetProperties(properties) => {
+            properties::set(&mut table, properties)?;
+            if table::serde::external_schema(&table.effective_format(&old.storage)).is_some() {
+                table::serde::initialize(&table.clone(), &mut table.storage)?;
+            }
+        }
         TableChange::UnsetProperties { keys, if_exists } => properties::unset(&mut table, keys, *if_exists)?,
         TableChange::ChangePartitionColumn(column) => columns::change_partition_column(cx, &mut table, column)?,
         TableChange::SetRewrite(enabled) => crate::view::set_rewrite(cx, &mut table, *enabled)?,

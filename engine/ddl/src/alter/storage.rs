@@ -95,6 +95,14 @@ fn changed_storage(cx: &Context, table: &Table, old: &Storage, change: &TableCha
     let name = table.full_name();
     let mut storage = old.clone();
     match change {
+        TableChange::AddColumns { .. } | TableChange::ChangeColumn(_)
+            if serde::external_schema(&table.effective_format(old)).is_some() =>
+        {
+            return Err(failure(
+                "Not allowed to alter schema of Avro stored table having external schema. Consider removing \
+                 avro.schema.literal or avro.schema.url from table properties.",
+            ));
+        }
         TableChange::AddColumns { columns, replace, .. } => columns::add(cx, table, &mut storage, columns, *replace)?,
         TableChange::ChangeColumn(change) => columns::change(cx, table, &mut storage, change)?,
         TableChange::UpdateColumns { .. } if serde::has_metastore_schema(&old.format.serde) => {

@@ -41,9 +41,9 @@ pub fn can_replace_columns(serde: &str) -> bool {
     [StorageFormat::LAZY_SIMPLE_SERDE, COLUMNAR, ORC, PARQUET].contains(&serde)
 }
 
-pub fn has_external_schema(format: &StorageFormat) -> bool {
-    format.serde == AVRO
-        && ["avro.schema.literal", "avro.schema.url"].iter().any(|key| format.properties.contains_key(*key))
+/// The Avro schema that decides the columns, if there is one.
+pub fn external_schema(format: &StorageFormat) -> Option<&String> {
+    format.properties.get(skep_formats::AVRO_SCHEMA_PROPERTY).filter(|json| format.serde == AVRO && *json != "none")
 }
 
 /// The columns as DESCRIBE and SHOW CREATE TABLE give them.
@@ -61,11 +61,7 @@ pub fn initialize(table: &Table, storage: &mut Storage) -> Result<()> {
     match format.serde.as_str() {
         OPEN_CSV => storage.columns.iter_mut().for_each(|column| column.ty = HiveType::String),
         REGEX | CONTRIB_REGEX => check_regex(&format, &storage.columns)?,
-        AVRO if has_external_schema(&format) => {
-            return Err(Error::unsupported("avro.schema.literal or avro.schema.url")
-                .with_hint(text!("List the columns in CREATE TABLE instead.", "请改为在 CREATE TABLE 中列出各列。")));
-        }
-        AVRO => storage.columns.iter_mut().for_each(|column| widen_for_avro(&mut column.ty)),
+        AVRO => storage.columns = avro_columns(&format, storage)?,
         StorageFormat::LAZY_SIMPLE_SERDE | MULTI_DELIMIT => {
             let as_text = StorageFormat { serde: format.serde, properties: format.properties, ..StorageFormat::text() };
             skep_formats::encoder(&as_text, &storage.fields()).map_err(|cause| rejected(cause.message()))?;
@@ -79,6 +75,17 @@ pub fn initialize(table: &Table, storage: &mut Storage) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+fn avro_columns(format: &StorageFormat, storage: &Storage) -> Result<Vec<Column>> {
+    let refused = |message: &str| failure(format!("java.lang.RuntimeException: MetaException(message:{message})"));
+    let Some(json) = external_schema(format) else {
+        let mut columns = storage.columns.clone();
+        columns.iter_mut().for_each(|column| widen_for_avro(&mut column.ty));
+        return Ok(columns);
+    };
+    let columns = skep_formats::avro_columns(json).map_err(|error| refused(error.message()))?;
+    Ok(columns.into_iter().map(|(field, comment)| Column { name: field.name, ty: field.ty, comment }).collect())
 }
 
 fn widen_for_avro(ty: &mut HiveType) {

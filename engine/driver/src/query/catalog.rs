@@ -43,12 +43,19 @@ impl Catalog for WarehouseCatalog<'_> {
             true => Ok(Value::Null),
             false => cast_value(&Value::text(text), &HiveType::String, &key.ty),
         };
+        // An Avro file has its own schema, whose fields are matched with the table's columns by name.
+        let goes_by_name =
+            |own: &Storage| own.format.serde == whole.format.serde && own.format.serde.ends_with(".AvroSerDe");
         let partition = |partition: &std::rc::Rc<skep_metastore::Partition>| {
             Ok(Partition {
                 name: partition.name(table),
                 location: partition.location.clone(),
                 values: partition.values.iter().zip(&table.partition_columns).map(value).collect::<Result<_>>()?,
-                ..partition.own_storage.as_deref().map_or_else(|| whole.clone(), stored_as)
+                ..partition
+                    .own_storage
+                    .as_deref()
+                    .filter(|own| !goes_by_name(own))
+                    .map_or_else(|| whole.clone(), stored_as)
             })
         };
         self.metastore.partitions(table).map(partition).collect()

@@ -127,10 +127,8 @@ impl Execution<'_, '_> {
         };
         let layout = sink.files.as_mut().expect("a sink with a place writes files");
         if self.settings().get(keys::COMPRESS_OUTPUT) {
-            layout
-                .format
-                .properties
-                .insert(skep_formats::CODEC_PROPERTY.into(), self.settings().get(keys::OUTPUT_CODEC));
+            let chosen = [keys::OUTPUT_CODEC, keys::OUTPUT_COMPRESSION_TYPE, keys::AVRO_OUTPUT_CODEC];
+            layout.format.properties.extend(chosen.map(|key| (key.name().into(), self.settings().get(key))));
         }
         // Before any job runs, this refuses a format that cannot be written.
         skep_formats::encoder(&layout.format, &layout.fields)?;

@@ -14,7 +14,7 @@ mod write;
 
 use arrow_buffer::Buffer;
 use skep_error::Result;
-use skep_types::{Batch, Field, HiveType, StorageFormat};
+use skep_types::{BATCH_ROWS, Batch, Field, HiveType, StorageFormat};
 
 pub use self::multi::MultiParser;
 pub use self::write::Writer;
@@ -55,11 +55,14 @@ impl Parser {
 impl LineParser for Parser {
     fn parse(&mut self, lines: &mut Lines) -> Result<Batch> {
         let start = lines.position;
-        let rows = self.bounds.scan(lines, self.options.separators[0], self.takes_rest);
+        let rows = match lines.are_records {
+            true => lines.take(BATCH_ROWS).count(),
+            false => self.bounds.scan(lines, self.options.separators[0], self.takes_rest),
+        };
         // Most files that may have escapes have none, and then the fast scan was right.
         let scanned = &lines.bytes[start..lines.position];
         let escape = self.options.escape.filter(|&byte| memchr::memchr(byte, scanned).is_some());
-        if escape.is_some() {
+        if escape.is_some() || lines.are_records {
             let converter = Converter { options: &self.options, bytes: &lines.bytes, escape };
             for (row, line) in (Lines { position: start, ..lines.clone() }).take(rows).enumerate() {
                 let rest_end = self.takes_rest.then_some(line.end);

@@ -1,9 +1,13 @@
 //! Writing delimited rows.
 
+use std::ops::Range;
+
+use arrow_buffer::Buffer;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use skep_error::Result;
 use skep_types::{Column, Field, HiveType, StorageFormat, print};
 
+use super::cells::{Cells, Converter};
 use super::options::Options;
 use crate::text::LineWriter;
 
@@ -29,8 +33,16 @@ impl Writer {
         Self { nested_json: true, ..self }
     }
 
+    /// The inverse of [`write_cell`](Self::write_cell) at level 1, for an RCFile's column.
+    pub fn read_cells(&self, bytes: &Buffer, cells: &[Range<usize>], ty: &HiveType) -> Column {
+        let (starts, limits): (Vec<u32>, Vec<u32>) =
+            cells.iter().map(|cell| (cell.start as u32, cell.end as u32 + 1)).unzip();
+        let converter = Converter { options: &self.options, bytes, escape: self.options.escape };
+        converter.column(Cells { starts: &starts, limits: &limits }, ty, 1)
+    }
+
     /// `level` is that of the separator inside the cell.
-    fn write_cell(&self, column: &Column, ty: &HiveType, row: usize, level: usize, out: &mut Vec<u8>) {
+    pub fn write_cell(&self, column: &Column, ty: &HiveType, row: usize, level: usize, out: &mut Vec<u8>) {
         let separate =
             |needed: bool, level: usize, out: &mut Vec<u8>| out.extend(needed.then(|| self.options.separators[level]));
         match ty {

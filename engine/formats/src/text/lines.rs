@@ -11,11 +11,32 @@ pub struct Lines {
     pub bytes: Buffer,
     pub position: usize,
     pub end: usize,
+    /// They were made by [`Records`]: each follows its length, and may hold any bytes.
+    pub are_records: bool,
+}
+
+/// Rows that a file keeps apart by other means than line ends.
+#[derive(Default)]
+pub struct Records(Vec<u8>);
+
+impl Records {
+    pub fn push(&mut self, record: &[u8]) {
+        self.0.extend((record.len() as u32).to_le_bytes());
+        self.0.extend_from_slice(record);
+    }
+
+    pub fn byte_size(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn into_lines(self) -> Lines {
+        Lines { are_records: true, ..Lines::new(self.0.into()) }
+    }
 }
 
 impl Lines {
     pub fn new(bytes: Buffer) -> Self {
-        Self { position: 0, end: bytes.len(), bytes }
+        Self { position: 0, end: bytes.len(), bytes, are_records: false }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,6 +93,10 @@ impl Iterator for Lines {
             return None;
         }
         let (start, rest) = (self.position, &self.bytes[self.position..]);
+        if self.are_records {
+            self.position += 4 + u32::from_le_bytes(*rest.first_chunk()?) as usize;
+            return Some(start + 4..self.position);
+        }
         let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         self.position = Self::after(&self.bytes, end);
         Some(start..end)

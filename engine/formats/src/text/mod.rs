@@ -1,92 +1,21 @@
 //! Text files, which hold one row a line. This module deals with the file, and a SerDe with each line.
 
 mod lines;
+mod serde;
 
 use arrow_buffer::Buffer;
 use skep_error::{Error, Result, text};
-use skep_java::Charset;
 use skep_types::{Batch, Column, Field, StorageFormat};
 
-pub use self::lines::Lines;
+pub use self::lines::{Lines, Records};
+pub use self::serde::{LineParser, LinePrinter, LineReader, LineWriter, serde_error};
 
 use crate::properties::Properties;
-use crate::{Codec, Decoder, Encoder, Source, csv, delimited, json, regex};
+use crate::{Codec, Decoder, Encoder, Source};
 
 const HEADER_LINES: &str = "skip.header.line.count";
 const FOOTER_LINES: &str = "skip.footer.line.count";
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-
-/// The reading half of a SerDe.
-pub trait LineParser {
-    /// Takes at most a batch of rows from `lines`.
-    fn parse(&mut self, lines: &mut Lines) -> Result<Batch>;
-}
-
-/// The writing half of a SerDe.
-pub trait LineWriter {
-    /// Appends one row, without a line end.
-    fn write_row(&mut self, columns: &[Column], row: usize, out: &mut Vec<u8>) -> Result<()>;
-}
-
-pub fn serde_error(message: impl std::fmt::Display) -> Error {
-    Error::runtime(format!("org.apache.hadoop.hive.serde2.SerDeException: {message}"))
-}
-
-enum SerDe {
-    LazySimple,
-    /// Writes nested values as JSON, for the scripts of TRANSFORM.
-    DelimitedJson,
-    MultiDelimit,
-    OpenCsv,
-    Json,
-    Regex,
-}
-
-impl SerDe {
-    fn of(format: &StorageFormat) -> Result<Self> {
-        Ok(match format.serde.strip_prefix("org.apache.hadoop.hive.").unwrap_or(&format.serde) {
-            "serde2.lazy.LazySimpleSerDe" | "serde2.MetadataTypedColumnsetSerDe" => Self::LazySimple,
-            "serde2.DelimitedJSONSerDe" => Self::DelimitedJson,
-            "serde2.OpenCSVSerde" => Self::OpenCsv,
-            "contrib.serde2.MultiDelimitSerDe" => Self::MultiDelimit,
-            "serde2.JsonSerDe" | "org.apache.hive.hcatalog.data.JsonSerDe" => Self::Json,
-            "serde2.RegexSerDe" | "contrib.serde2.RegexSerDe" => Self::Regex,
-            _ => return Err(Error::unsupported(format_args!("text files with the SerDe {}", format.serde))),
-        })
-    }
-
-    fn parser(&self, format: &StorageFormat, fields: &[Field], wanted: &[usize]) -> Result<Box<dyn LineParser>> {
-        Ok(match self {
-            Self::LazySimple | Self::DelimitedJson => Box::new(delimited::Parser::new(format, fields, wanted)?),
-            Self::MultiDelimit => Box::new(delimited::MultiParser::new(format, fields, wanted)?),
-            Self::Json => Box::new(json::Parser::new(format, fields, wanted)?),
-            Self::Regex => Box::new(regex::Parser::new(format, fields, wanted)?),
-            Self::OpenCsv => Box::new(csv::Parser::new(format, fields, wanted)?),
-        })
-    }
-
-    fn writer(&self, format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn LineWriter>> {
-        Ok(match self {
-            Self::LazySimple => Box::new(delimited::Writer::new(format, fields)?),
-            Self::DelimitedJson => Box::new(delimited::Writer::new(format, fields)?.with_nested_json()),
-            Self::MultiDelimit => Box::new(delimited::Writer::new(format, fields)?.with_long_delimiter(format)?),
-            Self::Json => Box::new(json::Writer(fields.to_vec())),
-            Self::Regex => Box::new(regex::Writer::new(format, fields)),
-            Self::OpenCsv => Box::new(csv::Writer::new(format, fields)),
-        })
-    }
-
-    /// The others ignore `serialization.encoding`.
-    fn charset(&self, format: &StorageFormat) -> Result<Option<Charset>> {
-        let name =
-            format.property("serialization.encoding").filter(|_| matches!(self, Self::LazySimple | Self::MultiDelimit));
-        let Some(name) = name else { return Ok(None) };
-        match Charset::named(name).filter(|charset| charset.is_ascii_compatible()) {
-            Some(charset) => Ok((charset != Charset::UTF_8).then_some(charset)),
-            None => Err(Error::unsupported(format_args!("the character set {name}"))),
-        }
-    }
-}
 
 pub fn is_splittable(format: &StorageFormat, name: &str) -> bool {
     // Only the part at the start of the file skips the header, so all of the header must be in that part.
@@ -97,8 +26,7 @@ pub fn is_splittable(format: &StorageFormat, name: &str) -> bool {
 }
 
 pub struct TextDecoder {
-    parser: Box<dyn LineParser>,
-    charset: Option<Charset>,
+    reader: LineReader,
     lines: Lines,
     /// Where `lines` begins in the file.
     offset: u64,
@@ -108,7 +36,6 @@ pub struct TextDecoder {
 
 impl TextDecoder {
     pub fn new(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Self> {
-        let serde = SerDe::of(format)?;
         let mut lines = Lines::new(expanded(&source)?);
         if source.offset == 0 {
             lines.skip_prefix(BYTE_ORDER_MARK);
@@ -118,8 +45,7 @@ impl TextDecoder {
         if let Some(starts) = source.starts {
             lines.keep_starting_in(starts);
         }
-        let (parser, charset) = (serde.parser(format, fields, wanted)?, serde.charset(format)?);
-        Ok(Self { parser, charset, last: lines.clone(), lines, offset: source.offset })
+        Ok(Self { reader: LineReader::new(format, fields, wanted)?, last: lines.clone(), lines, offset: source.offset })
     }
 }
 
@@ -140,12 +66,7 @@ impl Decoder for TextDecoder {
             return Ok(None);
         }
         self.last = self.lines.clone();
-        let batch = match &self.charset {
-            Some(charset) => self
-                .parser
-                .parse(&mut Lines::new(charset.decode(self.lines.take_batch()).0.into_owned().into_bytes().into()))?,
-            None => self.parser.parse(&mut self.lines)?,
-        };
+        let batch = self.reader.parse(&mut self.lines)?;
         self.last.end = self.lines.position;
         Ok(Some(batch))
     }
@@ -158,27 +79,21 @@ impl Decoder for TextDecoder {
 }
 
 pub struct TextEncoder {
-    writer: Box<dyn LineWriter>,
-    charset: Option<Charset>,
+    printer: LinePrinter,
     codec: Option<Codec>,
-    /// Only LazySimpleSerDe reports `rawDataSize`.
-    counts_raw_size: bool,
     /// Lines that wait to be compressed together.
     pending: Vec<u8>,
 }
 
 impl TextEncoder {
     pub fn new(format: &StorageFormat, fields: &[Field]) -> Result<Self> {
-        let serde = SerDe::of(format)?;
-        let (writer, charset) = (serde.writer(format, fields)?, serde.charset(format)?);
-        let counts_raw_size = matches!(serde, SerDe::LazySimple);
-        Ok(Self { writer, charset, counts_raw_size, codec: Codec::for_output(format)?, pending: Vec::new() })
+        Ok(Self { printer: LinePrinter::new(format, fields)?, codec: Codec::for_output(format)?, pending: Vec::new() })
     }
 
     fn compress_pending(&mut self, out: &mut Vec<u8>) -> Result<()> {
         let Some(codec) = self.codec else { return Ok(()) };
         let compressed = codec.compress(&std::mem::take(&mut self.pending), out);
-        compressed.map_err(|cause| Error::runtime(format!("Cannot compress the output: {cause}")))
+        compressed.map_err(crate::cursor::uncompressible)
     }
 }
 
@@ -189,17 +104,12 @@ impl Encoder for TextEncoder {
             self.compress_pending(out)?;
         }
         let plain = if self.codec.is_some() { &mut self.pending } else { out };
-        let start = plain.len();
+        let mut raw_size = 0;
         for row in 0..batch.rows {
-            self.writer.write_row(&batch.columns, row, plain)?;
+            raw_size += self.printer.write_row(&batch.columns, row, plain)?;
             plain.push(b'\n');
         }
-        let raw_size = plain.len() - start - batch.rows;
-        if let Some(charset) = &self.charset {
-            let utf8 = plain.split_off(start);
-            charset.encode(&String::from_utf8_lossy(&utf8), plain);
-        }
-        Ok(if self.counts_raw_size { raw_size as u64 } else { 0 })
+        Ok(raw_size)
     }
 
     fn finish(&mut self, out: &mut Vec<u8>) -> Result<()> {

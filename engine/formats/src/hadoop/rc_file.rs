@@ -1,0 +1,227 @@
+//! RCFile: groups of rows, each stored column by column. A group's key holds the length of every cell, and a SerDe
+//! says what is in the cells. Columns that are not wanted are never expanded.
+
+use std::io;
+use std::ops::Range;
+
+use arrow_buffer::Buffer;
+use skep_error::{Error, Result};
+use skep_types::writable::write_vlong;
+use skep_types::{BATCH_ROWS, Batch, Column, Field, HiveType, StorageFormat};
+
+use super::{Framing, lazy_binary, packed, write_int, write_sync, write_text};
+use crate::columnar::unreadable;
+use crate::cursor::{Cursor, Unread, invalid, size};
+use crate::{Codec, Decoder, Encoder, Source, delimited};
+
+const KIND: &str = "RCFile";
+const MAGIC: &[u8] = b"RCF\x01";
+const COLUMN_COUNT: &str = "hive.io.rcfile.column.number";
+const GROUP_BYTES: usize = 4 << 20;
+
+/// The reader and writer of ColumnarSerDe's text cells; `None` for LazyBinaryColumnarSerDe.
+fn text_cells(format: &StorageFormat, fields: &[Field]) -> Result<Option<delimited::Writer>> {
+    match format.serde.strip_prefix("org.apache.hadoop.hive.serde2.columnar.") {
+        Some("ColumnarSerDe") => delimited::Writer::new(format, fields).map(Some),
+        Some("LazyBinaryColumnarSerDe") => Ok(None),
+        _ => Err(Error::unsupported(format_args!("RCFiles with the SerDe {}", format.serde))),
+    }
+}
+
+fn read_header(cursor: &mut Cursor) -> io::Result<Framing> {
+    if cursor.eat(MAGIC) {
+        let is_compressed = cursor.byte()? != 0;
+        return Framing::read(cursor, is_compressed);
+    }
+    // The first RCFiles had a SequenceFile's header.
+    if !(cursor.eat(b"SEQ\x06") && cursor.text()?.ends_with(b"RCFile$KeyBuffer")) {
+        return invalid("it does not begin with RCF");
+    }
+    cursor.text()?;
+    let [is_compressed, _] = cursor.array()?;
+    Framing::read(cursor, is_compressed != 0)
+}
+
+/// What is left of one column of a group.
+#[derive(Default)]
+struct Stripe {
+    /// Run-length encoded: a negative number is the complement of how many more cells have the last length.
+    lengths: Unread,
+    length: usize,
+    repeats: usize,
+    cells: Unread,
+}
+
+impl Stripe {
+    fn next_cell(&mut self) -> io::Result<Range<usize>> {
+        if self.repeats == 0 {
+            match self.lengths.read(|cursor| cursor.vlong())? {
+                length @ 0.. => (self.length, self.repeats) = (size(length)?, 1),
+                run => self.repeats = size(!run)?.max(1),
+            }
+        }
+        self.repeats -= 1;
+        self.cells.read(|cursor| cursor.take(self.length).map(drop))?;
+        Ok(self.cells.position - self.length..self.cells.position)
+    }
+}
+
+pub struct RcDecoder {
+    name: String,
+    file: Unread,
+    framing: Framing,
+    text: Option<delimited::Writer>,
+    wanted: Vec<(usize, HiveType)>,
+    /// One for each wanted column, unless the file lacks it.
+    stripes: Vec<Option<Stripe>>,
+    rows_left: usize,
+    /// Where the group begins, and the size of the last batch.
+    last: (usize, usize),
+}
+
+impl RcDecoder {
+    pub fn new(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Self> {
+        let mut file = Unread::new(source.bytes);
+        let framing = file.read(read_header);
+        Ok(Self {
+            name: source.name.into(),
+            file,
+            framing: framing.map_err(|cause| unreadable(KIND, source.name, &cause.to_string().into()))?,
+            text: text_cells(format, fields)?,
+            wanted: crate::wanted_types(fields, wanted),
+            stripes: Vec::new(),
+            rows_left: 0,
+            last: (0, 0),
+        })
+    }
+
+    fn open_group(&mut self) -> io::Result<()> {
+        let [_, _, stored_key_length] =
+            self.file.read(|cursor| Ok([cursor.int_size()?, cursor.int_size()?, cursor.int_size()?]))?;
+        let mut key = Unread::new(self.framing.expand(self.file.take(stored_key_length)?)?);
+        self.rows_left = key.read(|cursor| cursor.vsize())?;
+        let mut stored: Vec<(Buffer, Buffer)> = Vec::new();
+        while !key.is_empty() {
+            let [length, _, lengths_size] =
+                key.read(|cursor| Ok([cursor.vsize()?, cursor.vsize()?, cursor.vsize()?]))?;
+            stored.push((key.take(lengths_size)?, self.file.take(length)?));
+        }
+        let expected = self.framing.metadata.iter().find(|(name, _)| name == COLUMN_COUNT.as_bytes());
+        if expected.is_none_or(|(_, count)| count != stored.len().to_string().as_bytes()) {
+            return invalid("a row group does not have the columns that the header counts");
+        }
+        let stripe = |(lengths, cells): &(Buffer, Buffer)| {
+            let cells = Unread::new(self.framing.expand(cells.clone())?);
+            Ok(Stripe { lengths: Unread::new(lengths.clone()), cells, ..Stripe::default() })
+        };
+        self.stripes =
+            self.wanted.iter().map(|(at, _)| stored.get(*at).map(stripe).transpose()).collect::<io::Result<_>>()?;
+        Ok(())
+    }
+
+    fn read_batch(&mut self) -> io::Result<Option<Batch>> {
+        while self.rows_left == 0 {
+            self.last.0 = self.file.position;
+            self.file.read(|cursor| self.framing.skip_sync(cursor))?;
+            if self.file.is_empty() {
+                return Ok(None);
+            }
+            self.open_group()?;
+        }
+        let rows = self.rows_left.min(BATCH_ROWS);
+        (self.rows_left, self.last.1) = (self.rows_left - rows, rows);
+        let column = |(stripe, (_, ty)): (&mut Option<Stripe>, &(usize, HiveType))| {
+            let Some(stripe) = stripe else { return Ok(Column::all_null(ty, rows)) };
+            let cells = (0..rows).map(|_| stripe.next_cell()).collect::<io::Result<Vec<_>>>()?;
+            match &self.text {
+                Some(text) => Ok(text.read_cells(&stripe.cells.bytes, &cells, ty)),
+                None => lazy_binary::read_cells(&stripe.cells.bytes, &cells, ty),
+            }
+        };
+        Ok(Some(Batch::new(self.stripes.iter_mut().zip(&self.wanted).map(column).collect::<io::Result<_>>()?, rows)))
+    }
+}
+
+impl Decoder for RcDecoder {
+    fn next_batch(&mut self) -> Result<Option<Batch>> {
+        self.read_batch().map_err(|cause| unreadable(KIND, &self.name, &cause.to_string().into()))
+    }
+
+    fn row_offsets(&mut self) -> Column {
+        vec![self.last.0 as i64; self.last.1].into()
+    }
+}
+
+pub struct RcEncoder {
+    text: Option<delimited::Writer>,
+    types: Vec<HiveType>,
+    codec: Option<Codec>,
+    /// Empty once it has been written.
+    header: Vec<u8>,
+    /// For each column of the open group, its cells and their lengths.
+    group: Vec<(Vec<u8>, Vec<usize>)>,
+    has_groups: bool,
+}
+
+impl RcEncoder {
+    pub fn new(format: &StorageFormat, fields: &[Field]) -> Result<Self> {
+        let (text, codec, mut header) = (text_cells(format, fields)?, Codec::for_output(format)?, MAGIC.to_vec());
+        header.push(codec.is_some().into());
+        Framing::write(codec, &[(COLUMN_COUNT, fields.len().to_string())], &mut header);
+        let group = vec![Default::default(); fields.len()];
+        Ok(Self { text, types: crate::types_of(fields), codec, header, group, has_groups: false })
+    }
+
+    fn flush(&mut self, out: &mut Vec<u8>) -> Result<()> {
+        out.append(&mut self.header);
+        let Some(rows @ 1..) = self.group.first().map(|(_, lengths)| lengths.len()) else { return Ok(()) };
+        let (mut key, mut values) = (Vec::new(), Vec::new());
+        write_vlong(rows as i64, &mut key);
+        for (cells, lengths) in self.group.iter_mut().map(std::mem::take) {
+            let (plain_length, mut runs) = (cells.len(), Vec::new());
+            for run in lengths.chunk_by(|a, b| a == b) {
+                write_vlong(run[0] as i64, &mut runs);
+                if run.len() > 1 {
+                    write_vlong(!(run.len() as i64 - 1), &mut runs);
+                }
+            }
+            let cells = packed(self.codec, cells)?;
+            [cells.len(), plain_length].into_iter().for_each(|length| write_vlong(length as i64, &mut key));
+            write_text(&runs, &mut key);
+            values.extend(cells);
+        }
+        if std::mem::replace(&mut self.has_groups, true) {
+            write_sync(out);
+        }
+        let (key_length, key) = (key.len(), packed(self.codec, key)?);
+        [key_length + values.len(), key_length, key.len()].into_iter().for_each(|length| write_int(length, out));
+        out.extend(key);
+        out.extend(values);
+        Ok(())
+    }
+}
+
+impl Encoder for RcEncoder {
+    fn write(&mut self, batch: &Batch, out: &mut Vec<u8>) -> Result<u64> {
+        let mut raw_size = 0;
+        for (((cells, lengths), column), ty) in self.group.iter_mut().zip(&batch.columns).zip(&self.types) {
+            for row in 0..batch.rows {
+                let start = cells.len();
+                match &self.text {
+                    Some(text) => text.write_cell(column, ty, row, 1, cells),
+                    None => lazy_binary::write_cell(column, ty, row, cells)?,
+                }
+                lengths.push(cells.len() - start);
+                raw_size += cells.len() - start;
+            }
+        }
+        if self.group.iter().map(|(cells, lengths)| cells.len() + lengths.len()).sum::<usize>() > GROUP_BYTES {
+            self.flush(out)?;
+        }
+        Ok(raw_size as u64)
+    }
+
+    fn finish(&mut self, out: &mut Vec<u8>) -> Result<()> {
+        self.flush(out)
+    }
+}
