@@ -40,6 +40,34 @@ pub struct StageView {
     pub tasks: Vec<TaskView>,
     /// How many rows each of Hive's reducers received.
     pub reducer_rows: Vec<u64>,
+    /// Of a job that shuffled only a few rows.
+    pub journeys: Option<Journeys>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Journeys {
+    /// The files of each mapper. None, if it read the rows of an earlier stage.
+    pub splits: Vec<Vec<String>>,
+    /// In the order that mappers sent them.
+    pub records: Vec<Record>,
+    pub reducers: Vec<ReducerView>,
+}
+
+/// One shuffled row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub mapper: u32,
+    pub reducer: u32,
+    pub key: String,
+    pub value: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReducerView {
+    /// Positions among the records, in the order that it saw them.
+    pub received: Vec<u32>,
+    /// `None` if its rows go to a later stage.
+    pub files: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,9 +114,11 @@ pub struct Counters {
     pub bytes: Option<u64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StageProgress {
     pub stage: String,
     pub map_percent: u8,
     pub reduce_percent: u8,
+    /// So far, by operator id.
+    pub counters: Vec<Counters>,
 }

@@ -16,7 +16,7 @@ use skep_store::{BLOCK_BYTES, BlockId};
 use crate::run::{Event, Run};
 use crate::shuffle::{MAX_REDUCERS, Shuffle};
 use crate::splits::{Split, bucket_splits, pack, share_deletes, splits};
-use crate::{JobProfile, log};
+use crate::{JobProfile, ShuffleTrace, log, trace};
 
 /// A task is closed once it has this much input, so a full block makes a task of its own.
 const TASK_BYTES: u64 = BLOCK_BYTES as u64 * 3 / 4;
@@ -70,9 +70,17 @@ impl Run<'_> {
         });
         self.announce(at, mappers.len(), shuffle.as_ref());
 
+        let splits =
+            self.environment.traces_rows.then(|| mappers.iter().map(|mapper| trace::split_of(&mapper.tasks)).collect());
         let tasks = self.map_tasks(mappers, shuffle.as_ref().map_or(Routing::Reducers(1), |shuffle| shuffle.routing));
         self.phase(at, false, tasks, shuffle.as_mut()).await.map_err(|error| in_job(error, job))?;
         if let Some(shuffle) = shuffle {
+            if let Some(splits) = splits {
+                let profile = self.finished.profile.job();
+                let rows =
+                    trace::read(self.environment.workers, &shuffle.sent, profile.reducer_rows.iter().sum()).await?;
+                profile.trace = rows.map(|rows| ShuffleTrace { splits, rows });
+            }
             self.phase(at, true, self.reduce_tasks(job, &shuffle), None).await?;
             self.release(&shuffle.block_ids());
         }
@@ -244,7 +252,8 @@ impl Run<'_> {
                     continue;
                 }
                 (&Channel::Shuffle { tag, part }, Some(shuffle)) => {
-                    self.finished.profile.job().reducer_rows[shuffle.add(tag, part, &output.blocks)] += output.rows;
+                    self.finished.profile.job().reducer_rows[shuffle.add(number, tag, part, &output.blocks)] +=
+                        output.rows;
                 }
                 (Channel::Shuffle { .. }, None) => unreachable!("only the mappers of a job with reducers shuffle"),
                 (Channel::Scratch(id), _) => {

@@ -10,10 +10,12 @@ mod profile;
 mod run;
 mod shuffle;
 mod splits;
+mod trace;
 mod workers;
 
 pub use files::{NamedFile, OutputFile, SinkFiles};
 pub use profile::{JobProfile, OperatorProfile, Profile, TaskProfile};
 pub use run::{Environment, Event, Finished, run};
 pub use splits::parts as file_splits;
+pub use trace::{Route, ShuffleTrace};
 pub use workers::Workers;

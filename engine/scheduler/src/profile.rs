@@ -3,6 +3,8 @@
 use skep_plan::operator::{Destination, Operator, OperatorKind};
 use skep_plan::task::{Channel, TaskReport};
 
+use crate::ShuffleTrace;
+
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     /// One for each of the plan's operators.
@@ -29,6 +31,8 @@ pub struct JobProfile {
     pub bytes_read: u64,
     pub bytes_written: u64,
     pub tasks: Vec<TaskProfile>,
+    /// Where that was asked for, and the shuffle was small.
+    pub trace: Option<ShuffleTrace>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -20,6 +20,8 @@ pub struct Environment<'a> {
     /// Milliseconds since 1970, as the user's own clock shows them.
     pub local_time: &'a dyn Fn() -> i64,
     pub is_cancelled: &'a dyn Fn() -> bool,
+    /// Whether the profile keeps the rows of small shuffles.
+    pub traces_rows: bool,
 }
 
 pub enum Event<'a> {

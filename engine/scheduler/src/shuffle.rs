@@ -7,6 +7,7 @@ use skep_plan::task::Routing;
 use skep_settings::{Settings, keys};
 use skep_store::{Block, BlockId};
 
+use crate::Route;
 use crate::splits::pack;
 
 /// The most parts that one reducer's work is cut into.
@@ -20,6 +21,8 @@ pub struct Shuffle {
     pub reason: String,
     pub routing: Routing,
     pub is_sorted: bool,
+    /// In the order of the map tasks.
+    pub sent: Vec<(Route, Block)>,
     task_bytes: u64,
     /// By part, then by tag.
     blocks: BTreeMap<(u32, usize), Vec<Block>>,
@@ -50,13 +53,15 @@ impl Shuffle {
         };
         let (reason, is_sorted) =
             (format!("Number of reduce tasks {reason}: {reducers}"), is_exact || reduce.order == ReduceOrder::Needed);
-        Self { reducers, reason, routing, is_sorted, task_bytes, blocks: BTreeMap::new() }
+        Self { reducers, reason, routing, is_sorted, sent: Vec::new(), task_bytes, blocks: BTreeMap::new() }
     }
 
     /// Gives the reducer that the part belongs to.
-    pub fn add(&mut self, tag: usize, part: u32, blocks: &[Block]) -> usize {
+    pub fn add(&mut self, mapper: usize, tag: usize, part: u32, blocks: &[Block]) -> usize {
         self.blocks.entry((part, tag)).or_default().extend(blocks);
-        if matches!(self.routing, Routing::Reducers(_)) { part as usize } else { 0 }
+        let reducer = if matches!(self.routing, Routing::Reducers(_)) { part as usize } else { 0 };
+        self.sent.extend(blocks.iter().map(|block| (Route { mapper, tag, reducer }, *block)));
+        reducer
     }
 
     pub fn block_ids(&self) -> Vec<BlockId> {

@@ -4,6 +4,7 @@ mod catalog;
 mod changes;
 mod editor;
 mod files;
+mod journeys;
 mod plans;
 mod results;
 mod run;

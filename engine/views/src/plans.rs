@@ -2,31 +2,36 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use skep_driver::Planned;
+use skep_driver::{Planned, Receipt};
 use skep_error::{Text, text};
 use skep_hdfs::Uri;
 use skep_metastore::Metastore;
 use skep_plan::explain::{self, Shown, Stage};
 use skep_plan::jobs::{Plan, Source};
+use skep_plan::operator::OperatorId;
 use skep_protocol::{Counters, OperatorView, Phase, PlanStep, PlanView, StageView, TableRead, TaskView};
 use skep_scheduler::{JobProfile, Profile};
 
 use crate::catalog;
+use crate::journeys::journeys;
 
 /// The page draws no more of one value, or of one step's tree.
 const LONGEST_DETAIL: usize = 400;
 const LONGEST_TREE: usize = 50_000;
 
-pub fn view(planned: &Planned, profile: Option<&Profile>) -> PlanView {
+pub fn view(planned: &Planned, profile: Option<&Profile>, receipt: Option<&Receipt>) -> PlanView {
     let jobs = profile.map_or(&[][..], |profile| &profile.jobs);
     let origin = jobs.iter().flat_map(|job| &job.tasks).map(|task| task.started).fold(f64::MAX, f64::min);
     // Stages are in the order of the jobs. The last stage is a job only if it is a fetch that does all the work.
-    let stages = planned
-        .explanation
-        .stages
-        .iter()
-        .enumerate()
-        .map(|(index, stage)| stage_view(&planned.plan, stage, jobs.get(index), profile, origin));
+    let stages = planned.explanation.stages.iter().enumerate().map(|(index, stage)| StageView {
+        journeys: planned
+            .plan
+            .jobs
+            .get(index)
+            .zip(jobs.get(index))
+            .and_then(|(job, ran)| journeys(&planned.plan, job, ran, receipt)),
+        ..stage_view(&planned.plan, stage, jobs.get(index), profile, origin)
+    });
     let trees = planned.trace.iter().enumerate().map(|(index, (rule, tree))| {
         let (title, purpose) = explain_rule(rule);
         PlanStep { title, purpose, tree: shortened(tree, LONGEST_TREE), rewrite: index > 0 }
@@ -71,17 +76,14 @@ fn stage_view(
         operators,
         tasks: tasks.collect(),
         reducer_rows: job.map(|job| job.reducer_rows.clone()).unwrap_or_default(),
+        journeys: None,
     }
 }
 
 fn operator_view(plan: &Plan, shown: &Shown, profile: Option<&Profile>) -> OperatorView {
     let details: Vec<_> =
         shown.details.iter().map(|(key, value)| ((*key).to_owned(), shortened(value, LONGEST_DETAIL))).collect();
-    let is_sink = shown.name.contains("Output") || shown.name.contains("Sink");
-    let counters = profile.and_then(|profile| profile.operators.get(shown.id)).map(|counted| Counters {
-        rows: if is_sink { counted.rows_in } else { counted.rows_out },
-        bytes: (counted.bytes > 0).then_some(counted.bytes),
-    });
+    let counters = profile.and_then(|profile| counters(plan, profile, shown.id));
     OperatorView {
         id: shown.id as u32,
         name: shown.name.to_owned(),
@@ -96,6 +98,13 @@ fn operator_view(plan: &Plan, shown: &Shown, profile: Option<&Profile>) -> Opera
         lines: shown.lines.start as u32..shown.lines.end as u32,
         counters,
     }
+}
+
+/// An operator that writes or shuffles emits nothing to the next, so its rows are those that it took.
+pub fn counters(plan: &Plan, profile: &Profile, id: OperatorId) -> Option<Counters> {
+    let (operator, counted) = (plan.operators.get(id)?, profile.operators.get(id)?);
+    let rows = if operator.children.is_empty() { counted.rows_in } else { counted.rows_out };
+    Some(Counters { rows, bytes: (counted.bytes > 0).then_some(counted.bytes) })
 }
 
 fn gist(plan: &Plan, shown: &Shown) -> String {

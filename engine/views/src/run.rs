@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use skep_driver::{Progress, Session, Watcher};
+use skep_driver::{Planned, Progress, Session, Watcher};
 use skep_metastore::Metastore;
 use skep_parser::{ScriptStatement, split_script};
 use skep_plan::jobs::stage_name;
@@ -61,11 +61,12 @@ pub struct Reporter {
     /// The place in the script of the next statement to start.
     next_range: Cell<Option<TextRange>>,
     running: RefCell<Option<(String, Option<TextRange>)>>,
+    planned: RefCell<Option<Rc<Planned>>>,
 }
 
 impl Reporter {
     pub fn new(results: Rc<RefCell<Results>>, emit: Rc<dyn Fn(Event)>) -> Self {
-        Self { results, emit, next_range: Cell::default(), running: RefCell::default() }
+        Self { results, emit, next_range: Cell::default(), running: RefCell::default(), planned: RefCell::default() }
     }
 
     pub fn emit(&self, event: Event) {
@@ -89,9 +90,19 @@ impl Watcher for Reporter {
     fn heard(&self, event: skep_driver::Event<'_>) {
         match event {
             skep_driver::Event::Log(line) => self.emit(Event::Log(line.to_owned())),
-            skep_driver::Event::Planned(planned) => self.emit(Event::Planned(plans::view(planned, None))),
-            skep_driver::Event::Progress(Progress { job, map_percent, reduce_percent, .. }) => {
-                self.emit(Event::Progress(StageProgress { stage: stage_name(job), map_percent, reduce_percent }));
+            skep_driver::Event::Planned(planned) => {
+                self.planned.replace(Some(planned.clone()));
+                self.emit(Event::Planned(plans::view(planned, None, None)));
+            }
+            skep_driver::Event::Progress(Progress { job, map_percent, reduce_percent, profile }) => {
+                let counters =
+                    (0..).map_while(|id| plans::counters(&self.planned.borrow().as_ref()?.plan, profile, id)).collect();
+                self.emit(Event::Progress(StageProgress {
+                    stage: stage_name(job),
+                    map_percent,
+                    reduce_percent,
+                    counters,
+                }));
             }
             skep_driver::Event::Notice(_) | skep_driver::Event::Output(_) => {}
         }
@@ -107,7 +118,10 @@ impl Watcher for Reporter {
         self.emit(Event::Finished(Box::new(Outcome {
             milliseconds: outcome.milliseconds,
             result: has_rows.then(|| self.results.borrow_mut().keep(outcome)),
-            plan: outcome.planned.as_deref().map(|planned| plans::view(planned, outcome.profile.as_ref())),
+            plan: outcome
+                .planned
+                .as_deref()
+                .map(|planned| plans::view(planned, outcome.profile.as_ref(), outcome.receipt.as_deref())),
             reads: outcome.planned.as_deref().map(|planned| plans::reads(planned, metastore)).unwrap_or_default(),
             changes: outcome.receipt.as_deref().and_then(changes::changes),
             notices: outcome.notices.clone(),

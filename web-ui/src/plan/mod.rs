@@ -2,6 +2,7 @@
 
 mod compare;
 mod graph;
+mod journeys;
 mod layout;
 mod steps;
 mod tasks;
@@ -29,6 +30,7 @@ enum Mode {
     Graph,
     Steps,
     Tasks,
+    Rows,
     Compare,
 }
 
@@ -64,6 +66,7 @@ pub fn PlanPanel(Props { statement, others }: &Props) -> Html {
         (Mode::Graph, t!(env, "Graph", "图"), true),
         (Mode::Steps, t!(env, "Steps", "编译步骤"), !plan.steps.is_empty()),
         (Mode::Tasks, t!(env, "Tasks", "任务"), plan.stages.iter().any(|stage| !stage.tasks.is_empty())),
+        (Mode::Rows, t!(env, "Rows", "数据流向"), plan.stages.iter().any(|stage| stage.journeys.is_some())),
         (Mode::Compare, t!(env, "Compare", "对比"), !others.is_empty()),
     ];
     let mode =
@@ -87,6 +90,7 @@ pub fn PlanPanel(Props { statement, others }: &Props) -> Html {
                     Mode::Graph => html! { <Graph key={id} statement={statement.clone()} {chosen} on_choose={on_choose.clone()} /> },
                     Mode::Steps => html! { <steps::Steps key={id} plan={plan.clone()} /> },
                     Mode::Tasks => tasks::tasks(&env, plan),
+                    Mode::Rows => html! { <journeys::RowJourneys key={id} plan={plan.clone()} /> },
                     Mode::Compare => html! { <compare::Compare statement={statement.clone()} others={others.clone()} /> },
                 }}
                 if mode == Mode::Graph && view.explaining { {explain(plan, chosen, &on_choose)} }

@@ -88,7 +88,10 @@ pub enum Subject {
 pub enum Dialog {
     Name(Naming),
     Delete(Location),
-    EditFile { file: Location, is_new: bool },
+    EditFile {
+        file: Location,
+        is_new: bool,
+    },
     /// The wizard that makes a table from a file, which it first asks for if there is none.
     Import(Option<Location>),
     Library,

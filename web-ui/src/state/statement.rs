@@ -48,6 +48,12 @@ impl Statement {
             Event::Log(line) => self.log.push(line.into()),
             Event::Planned(plan) => self.plan = Some(Shared::new(plan)),
             Event::Progress(progress) => {
+                let stages = self.plan.iter_mut().flat_map(|plan| &mut plan.edit().stages);
+                for operator in
+                    stages.filter(|stage| stage.name == progress.stage).flat_map(|stage| &mut stage.operators)
+                {
+                    operator.counters = progress.counters.get(operator.id as usize).copied();
+                }
                 self.progress.retain(|earlier| earlier.stage != progress.stage);
                 self.progress.push(progress);
             }

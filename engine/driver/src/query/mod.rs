@@ -152,6 +152,7 @@ impl Execution<'_, '_> {
             context: &prepared.context,
             local_time: &|| (zone.to_local(host.clock.now_millis() as i128 * 1_000_000) / 1_000_000) as i64,
             is_cancelled: &|| host.cancel.is_requested(),
+            traces_rows: session.watcher.is_some(),
         };
         let mut relay = |event: skep_scheduler::Event| match event {
             skep_scheduler::Event::Log(line) => {
