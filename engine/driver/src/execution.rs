@@ -116,6 +116,7 @@ impl<'a, 'o> Execution<'a, 'o> {
                     return value;
                 }
                 Ok(Ending::Overtaken) => self.log("Another session changed the warehouse first. Running again."),
+                Ok(Ending::MadeRoom) => self.log("Storage was full, so deleted data is no longer kept. Running again."),
                 Err(error) => {
                     self.outcome.output = Default::default();
                     return Err(error);

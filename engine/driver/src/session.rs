@@ -31,7 +31,7 @@ impl Session {
         let mut session = Self { host, warehouse, client, watcher: None, shell: None };
         session.transact(Kind::Final, async |session| session.furnish().await).await?;
         // Old data is worth reading even where nothing can be deleted.
-        session.warehouse.sweep().await.ok();
+        session.warehouse.sweep(false).await.ok();
         Ok(session)
     }
 
@@ -129,9 +129,21 @@ impl Session {
         Ok(value)
     }
 
+    /// For a host whose upload has found the store full. Returns whether it is worth trying again.
+    pub async fn make_room(&mut self) -> bool {
+        self.refresh().await.is_ok() && self.warehouse.make_room().await
+    }
+
     /// Ends an upload, whose bytes have gone through a [`block_writer`](FileSystems::block_writer).
     pub async fn create_file(&mut self, uri: &Uri, content: Content) -> Result<()> {
-        let created = self.change_files(async |files| Ok(files.create(uri, content.clone())?)).await;
+        let create = async |files: &mut FileSystems| {
+            // The upload ran outside any transaction, so a sweep may have taken its blocks for orphans.
+            match files.missing_blocks(&content.blocks).await?.first() {
+                Some(&block) => Err(skep_store::missing_block(block)),
+                None => Ok(files.create(uri, content.clone())?),
+            }
+        };
+        let created = self.change_files(create).await;
         let blocks = content.blocks.iter().map(|block| block.id);
         let unheld: Vec<_> = blocks.filter(|&block| !self.files().is_referenced(block)).collect();
         self.warehouse.delete_quietly(&unheld).await;

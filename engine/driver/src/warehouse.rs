@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use skep_error::{Class, Error, Result, text};
+use skep_error::{Error, Result, text};
 use skep_hdfs::{Actor, FileSystems};
 use skep_metastore::Metastore;
-use skep_store::{BlockId, Commit, Committed, Journal, Store, Write, Writers};
+use skep_store::{BlockId, Commit, Committed, Journal, Store, Write, Writers, is_storage_full};
 
 use crate::history::{History, Step};
 use crate::{Host, Receipt};
@@ -17,6 +17,8 @@ pub(crate) struct Warehouse {
     store: Rc<dyn Store>,
     /// None until the records have been loaded whole.
     generation: Option<u64>,
+    /// The store has been found full, so what is deleted next is not kept for Undo.
+    is_short_of_room: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +37,8 @@ pub(crate) enum Ending {
     Done(Option<Rc<Receipt>>),
     /// Another tab or process committed first.
     Overtaken,
+    /// The store was full, and has more room now.
+    MadeRoom,
 }
 
 impl Warehouse {
@@ -46,6 +50,7 @@ impl Warehouse {
             history: History::new(host.keeps_history),
             store: host.store.clone(),
             generation: None,
+            is_short_of_room: false,
         }
     }
 
@@ -117,18 +122,28 @@ impl Warehouse {
         }
         self.each_journal(|journal| journal.rollback());
         self.files.abandon().await.ok();
-        // The store may have failed for want of the room that deleted data still takes.
-        if ending.as_ref().is_err_and(|error| *error.class() == Class::System) && self.history.holds_blocks() {
-            self.forget_history_from(0).await;
+        if ending.as_ref().is_err_and(is_storage_full) && self.make_room().await {
+            return Ok(Ending::MadeRoom);
         }
         ending
+    }
+
+    /// Deletes every block that no file holds, which ends Undo. Returns whether there were any.
+    pub async fn make_room(&mut self) -> bool {
+        self.is_short_of_room = true;
+        let had_history = self.history.holds_blocks();
+        if had_history {
+            self.forget_history_from(0).await;
+        }
+        self.sweep(true).await.unwrap_or(false) || had_history
     }
 
     async fn commit(&mut self, kind: Kind) -> Result<Ending> {
         let mut writes: Vec<Write> = self.stored_journals().into_iter().flat_map(|journal| journal.writes()).collect();
         let prepared = self.files.prepare().await?;
-        let undoable =
-            kind == Kind::Change && !prepared.changes_host && self.history.has_room_for(prepared.released_bytes);
+        let frees_room = self.is_short_of_room && !prepared.released.is_empty();
+        let can_keep = self.history.has_room_for(prepared.released_bytes) && !frees_room;
+        let undoable = kind == Kind::Change && !prepared.changes_host && can_keep;
         if !writes.is_empty() {
             let dead_blocks = if undoable { &[][..] } else { &prepared.released };
             if self.store.commit(Commit { base: self.generation(), writes: &writes, dead_blocks }).await?
@@ -143,6 +158,7 @@ impl Warehouse {
         let changed = !writes.is_empty() || prepared.changes_host;
         let receipt = changed.then(|| Rc::new(Receipt::new(self.history.next_id(), &writes, self)));
         self.each_journal(|journal| journal.settle());
+        self.is_short_of_room &= !frees_room;
         let published = self.files.finish(&prepared);
         self.delete_quietly(&prepared.unused).await;
         match &receipt {
@@ -157,18 +173,20 @@ impl Warehouse {
         published.map(|()| Ending::Done(receipt))
     }
 
-    /// Deletes the blocks that crashes have left behind.
+    /// Deletes the blocks that crashes have left behind, and returns whether there were any.
     ///
     /// It does so in a commit. If one of them is in fact another tab's unfinished work, that tab is then overtaken and
     /// starts again, rather than committing a file with no bytes.
-    pub async fn sweep(&mut self) -> Result<()> {
+    pub async fn sweep(&mut self, even_recent: bool) -> Result<bool> {
         let mut orphans = self.store.list_blocks().await?;
-        orphans.retain(|&block| !self.files.is_referenced(block) && !self.files.writers().is_recent(block));
+        let is_spared = |block| !even_recent && self.files.writers().is_recent(block);
+        orphans.retain(|&block| !self.files.is_referenced(block) && !is_spared(block));
         let commit = Commit { base: self.generation(), writes: &[], dead_blocks: &orphans };
-        if !orphans.is_empty() && self.store.commit(commit).await? == Committed::Done {
+        let is_swept = !orphans.is_empty() && self.store.commit(commit).await? == Committed::Done;
+        if is_swept {
             self.generation = Some(commit.base + 1);
         }
-        Ok(())
+        Ok(is_swept)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reading and writing a file's bytes, through the store.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -86,6 +87,12 @@ impl FileSystems {
         blocks.extend(writer.finish().await?.blocks);
         self.create(uri, blocks)?;
         self.set_attributes(uri, Attributes { modified: self.actor.now_millis, ..status.attributes.clone() })
+    }
+
+    /// Those of `blocks` that are not in the store.
+    pub async fn missing_blocks(&self, blocks: &[Block]) -> Result<Vec<BlockId>> {
+        let stored: HashSet<_> = self.store.list_blocks().await?.into_iter().collect();
+        Ok(blocks.iter().map(|block| block.id).filter(|id| !stored.contains(id)).collect())
     }
 
     pub async fn read(&self, uri: &Uri) -> FsResult<Vec<u8>> {

@@ -12,5 +12,5 @@ pub use block::{BLOCK_BYTES, Block, BlockId, block_end};
 pub use bucket::BucketMark;
 pub use memory::MemoryStore;
 pub use records::{Change, Journal, Records, Write};
-pub use store::{Commit, Committed, FORMAT_VERSION, Snapshot, Store, missing_block};
+pub use store::{Commit, Committed, FORMAT_VERSION, Snapshot, Store, is_storage_full, missing_block, storage_full};
 pub use writers::Writers;

@@ -82,3 +82,17 @@ pub fn missing_block(id: BlockId) -> Error {
         "该文件可能刚被另一个标签页或进程删除。请重新执行这条语句。"
     ))
 }
+
+const STORAGE_FULL: &str = "The browser's storage for this site is full";
+
+/// What a store fails with when it is over its quota, so that the driver can make room.
+pub fn storage_full() -> Error {
+    Error::system(STORAGE_FULL).with_hint(text!(
+        "Nothing was changed. Drop tables or delete files that you no longer need, and try again.",
+        "数据未被改动。请删除不再需要的表或文件，然后重试。"
+    ))
+}
+
+pub fn is_storage_full(error: &Error) -> bool {
+    error.message() == STORAGE_FULL
+}

@@ -4,7 +4,7 @@ use js_sys::{ArrayBuffer, Reflect, Uint8Array};
 use skep_driver::{Host, Session};
 use skep_error::{Error, Result, text};
 use skep_hdfs::{BlockWriter, Uri};
-use skep_store::BLOCK_BYTES;
+use skep_store::{BLOCK_BYTES, is_storage_full};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
@@ -18,12 +18,19 @@ fn resolve(path: &str) -> Result<Uri> {
 /// `data` is a `Blob` or an `ArrayBuffer`.
 pub async fn write(session: &mut Session, path: &str, data: &JsValue, report: &dyn Fn(f64)) -> Result<()> {
     let uri = resolve(path)?;
+    match upload(session, &uri, data, report).await {
+        Err(error) if is_storage_full(&error) && session.make_room().await => upload(session, &uri, data, report).await,
+        ended => ended,
+    }
+}
+
+async fn upload(session: &mut Session, uri: &Uri, data: &JsValue, report: &dyn Fn(f64)) -> Result<()> {
     let mut writer = session.files().block_writer();
     if let Err(error) = copy(data, &mut writer, session.host(), report).await {
         writer.abandon().await;
         return Err(error);
     }
-    session.create_file(&uri, writer.finish().await?).await
+    session.create_file(uri, writer.finish().await?).await
 }
 
 async fn copy(data: &JsValue, writer: &mut BlockWriter, host: &Host, report: &dyn Fn(f64)) -> Result<()> {

@@ -18,10 +18,15 @@ use std::borrow::Cow;
 
 pub use clean::CleanCopy;
 pub use draft::{Draft, SAMPLE_BYTES};
+use skep_java::charset::Charset;
 use skep_protocol::ImportChoices;
 
 /// Bytes that are not of the encoding become U+FFFD, which the wizard then reports.
 pub fn decode<'a>(bytes: &'a [u8], choices: &ImportChoices) -> Cow<'a, str> {
-    let named = choices.encoding.as_ref().and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
-    named.unwrap_or(encoding_rs::UTF_8).decode(bytes).0
+    let (name, bytes) = match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => (None, rest),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => (Some("UTF-16"), bytes),
+        _ => (choices.encoding.as_deref(), bytes),
+    };
+    name.and_then(Charset::named).unwrap_or(Charset::UTF_8).decode(bytes).0
 }

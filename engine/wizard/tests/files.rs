@@ -1,5 +1,6 @@
 //! One table, as different people and programs would save it.
 
+use skep_java::charset::Charset;
 use skep_protocol::{CellType, ImportChoices, ImportDraft};
 use skep_wizard::{Draft, SAMPLE_BYTES, decode};
 
@@ -42,7 +43,8 @@ fn every_spelling_gives_the_same_rows() {
 fn utf16_is_read_by_its_mark_and_gbk_on_request() {
     let utf16: Vec<u8> = format!("\u{feff}{ROWS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(import(&utf16, &ImportChoices::default()).1.unwrap(), ROWS);
-    let gbk = encoding_rs::GBK.encode(ROWS).0;
+    let mut gbk = Vec::new();
+    Charset::named("GBK").unwrap().encode(ROWS, &mut gbk);
     assert!(import(&gbk, &ImportChoices::default()).1.unwrap_err().starts_with("Line 1 is not text in this encoding"));
     assert_eq!(import(&gbk, &ImportChoices { encoding: Some("GBK".into()), ..Default::default() }).1.unwrap(), ROWS);
 }

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use futures::executor::block_on;
+use skep_hdfs::Uri;
+
 use crate::faulty::Fault;
 use crate::workload::{prepared, script};
 
@@ -75,9 +78,18 @@ fn a_cancelled_statement_changes_nothing() {
             cancel.request();
         }
     };
-    let outcome = futures::executor::block_on(
-        bench.session.execute("insert overwrite table t values (9, 'x')", &mut cancel_late),
-    );
+    let outcome = block_on(bench.session.execute("insert overwrite table t values (9, 'x')", &mut cancel_late));
     assert_eq!(outcome.error, Some(skep_error::Error::cancelled()));
     assert_eq!((bench.picture(), bench.orphans()), (before, BTreeSet::new()));
+}
+
+#[test]
+fn an_upload_whose_blocks_were_swept_makes_no_file() {
+    let mut bench = prepared(false);
+    let mut writer = bench.session.files().block_writer();
+    block_on(writer.push(b"slow")).unwrap();
+    let (content, uri) = (block_on(writer.finish()).unwrap(), Uri::local("/root/slow"));
+    bench.reopened();
+    assert!(block_on(bench.session.create_file(&uri, content)).is_err());
+    assert!(!bench.session.files().exists(&uri));
 }

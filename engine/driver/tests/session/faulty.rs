@@ -8,7 +8,7 @@ use skep_store::{BlockId, Buffer, Commit, Committed, MemoryStore, Snapshot, Stor
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// One operation fails, as on a full disk.
+    /// One operation fails.
     Once,
     /// One operation fails and so do all after it, as when the process dies.
     Crash,
@@ -22,6 +22,8 @@ pub struct FaultyStore {
     /// How many operations go well before the fault.
     plan: Cell<Option<(usize, Fault)>>,
     has_struck: Cell<bool>,
+    /// The most blocks that it holds.
+    pub quota: Cell<Option<usize>>,
 }
 
 impl FaultyStore {
@@ -68,6 +70,10 @@ impl Store for FaultyStore {
     }
 
     async fn put_block(&self, id: BlockId, bytes: Buffer) -> Result<()> {
+        let held = self.inner.list_blocks().await?.len();
+        if self.quota.get().is_some_and(|quota| held >= quota) {
+            return Err(skep_store::storage_full());
+        }
         self.pass().await?.put_block(id, bytes).await
     }
 

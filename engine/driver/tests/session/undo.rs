@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use futures::executor::block_on;
 use skep_driver::{Action, Outcome};
+use skep_store::{Store, storage_full};
 
 use crate::workload::{prepared, script};
 
@@ -47,7 +48,7 @@ fn undo_returns_to_any_earlier_point() {
             let (id, before) = points.split_off(points.len().saturating_sub(random.usize(1..4))).swap_remove(0);
             block_on(bench.session.undo(id)).unwrap();
             assert_eq!(bench.picture(), before, "seed {seed}");
-            assert!(!bench.session.can_undo(id));
+            assert!(bench.session.undoable().all(|earlier| earlier < id));
         }
         assert_eq!(bench.orphans(), BTreeSet::new(), "seed {seed}");
     }
@@ -63,4 +64,19 @@ fn another_tab_s_commit_ends_the_history_and_frees_its_blocks() {
     other.ok("create table t (other int)");
     assert!(block_on(bench.session.undo(id)).is_err());
     assert_eq!(bench.orphans(), BTreeSet::new());
+}
+
+#[test]
+fn a_full_store_gives_up_undo_before_it_fails_a_statement() {
+    let mut bench = prepared(true);
+    bench.ok("create table first as select * from t");
+    let dropped = bench.ok("drop table first").receipt.unwrap().id;
+    bench.store.quota.set(Some(block_on(bench.store.list_blocks()).unwrap().len()));
+    bench.ok("create table second as select * from t");
+    assert!(block_on(bench.session.undo(dropped)).is_err());
+
+    assert_eq!(bench.run("insert into t values (4, 'white')").error, Some(storage_full()));
+    bench.ok("drop table second");
+    assert_eq!(bench.orphans(), BTreeSet::new());
+    bench.ok("insert into t values (4, 'white')");
 }

@@ -36,3 +36,13 @@ fn a_damaged_workspace_is_refused_or_reads_the_same() {
     }
     assert!(refused > 150, "{refused}");
 }
+
+/// The fixture never changes: every later version must read it.
+#[test]
+fn a_workspace_of_the_first_format_still_opens() {
+    let mut bench = Bench::new(false);
+    block_on(bench.session.import_workspace(include_bytes!("../../../../tests/fixtures/workspace-1.zip"))).unwrap();
+    assert_eq!(bench.ok("select id, name from p order by id").output.stdout(), "1\tgreen\n2\tblack\n3\tgreen\n");
+    assert_eq!(bench.ok("select sum(id) from b").output.stdout(), "6\n");
+    assert_eq!(bench.ok("dfs -cat file:///root/teas.txt").output.row_count(), 3);
+}

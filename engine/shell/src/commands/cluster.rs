@@ -9,6 +9,7 @@ impl Interpreter<'_, '_> {
         let words: Vec<_> = arguments.iter().map(String::as_str).collect();
         match (name, words.as_slice()) {
             ("hadoop", ["fs", ..]) | (_, ["dfs", ..]) => self.dfs(&arguments[1..]).await,
+            (_, ["fsck", rest @ ..]) => self.fsck(rest).await,
             (_, ["version"]) => self.version("Hadoop 3.1"),
             (_, ["dfsadmin", "-safemode", "get" | "leave" | "wait"]) => self.say("Safe mode is OFF"),
             (_, ["namenode" | "datanode" | "secondarynamenode" | "--daemon", ..]) => self.nothing_to_start(),

@@ -4,6 +4,7 @@ mod builtins;
 mod cluster;
 mod date;
 mod files;
+mod fsck;
 mod listing;
 mod printing;
 mod test;

@@ -53,10 +53,7 @@ pub async fn completion_of(transaction: &IdbTransaction) -> Result<(), JsValue> 
 pub fn storage_error(exception: JsValue) -> Error {
     let [name, message] = ["name", "message"].map(|key| field(&exception, key).as_string().unwrap_or_default());
     if name == "QuotaExceededError" {
-        return Error::system("The browser's storage for this site is full").with_hint(text!(
-            "Nothing was changed. Drop tables or delete files that you no longer need, and try again.",
-            "数据未被改动。请删除不再需要的表或文件，然后重试。"
-        ));
+        return skep_store::storage_full();
     }
     Error::system(format!("The browser's storage failed: {name} {message}")).with_hint(text!(
         "The browser may be blocking this site's storage, or have cleared it. Reload the page.",
