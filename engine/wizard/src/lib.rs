@@ -18,7 +18,7 @@ use std::borrow::Cow;
 
 pub use clean::CleanCopy;
 pub use draft::{Draft, SAMPLE_BYTES};
-use skep_java::charset::Charset;
+use skep_java::Charset;
 use skep_protocol::ImportChoices;
 
 /// Bytes that are not of the encoding become U+FFFD, which the wizard then reports.

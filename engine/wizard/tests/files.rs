@@ -1,6 +1,6 @@
 //! One table, as different people and programs would save it.
 
-use skep_java::charset::Charset;
+use skep_java::Charset;
 use skep_protocol::{CellType, ImportChoices, ImportDraft};
 use skep_wizard::{Draft, SAMPLE_BYTES, decode};
 
