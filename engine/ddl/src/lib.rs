@@ -37,9 +37,9 @@ pub fn execute(cx: &mut Context, statement: &Ddl) -> Result<Option<Listing>> {
     match statement {
         Ddl::Show(show) => return show::show(cx, show).map(Some),
         Ddl::Describe(describe) => return describe::describe(cx, describe).map(Some),
-        Ddl::Msck { repair, table, partitions, add, drop } => {
+        Ddl::Msck { repair, table, add, drop } => {
             let repairs = partition::Repairs { add: *repair && *add, drop: *repair && *drop };
-            return partition::check(cx, table.as_ref(), partitions, repairs).map(Some);
+            return partition::check(cx, table.as_ref(), repairs).map(Some);
         }
         Ddl::CreateDatabase(create) => database::create(cx, create),
         Ddl::AlterDatabase { name, change } => database::alter(cx, name, change),

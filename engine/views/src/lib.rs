@@ -5,6 +5,7 @@ mod changes;
 mod editor;
 mod files;
 mod journeys;
+mod outline;
 mod plans;
 mod results;
 mod run;
@@ -73,7 +74,7 @@ impl Views {
                 self.shell.set(Some(shell));
                 Reply::Completions(completions)
             }
-            Request::Check { script } => Reply::Problems(editor::check(&script)),
+            Request::Check { script } => Reply::Problems(editor::check(&script, Some(session))),
             Request::Complete { script, cursor, language } => {
                 Reply::Completions(editor::complete(session, &script, cursor, language))
             }

@@ -14,12 +14,13 @@ use skep_scheduler::{JobProfile, Profile};
 
 use crate::catalog;
 use crate::journeys::journeys;
+use crate::outline::outline;
 
 /// The page draws no more of one value, or of one step's tree.
 const LONGEST_DETAIL: usize = 400;
 const LONGEST_TREE: usize = 50_000;
 
-pub fn view(planned: &Planned, profile: Option<&Profile>, receipt: Option<&Receipt>) -> PlanView {
+pub fn view(planned: &Planned, profile: Option<&Profile>, receipt: Option<&Receipt>, statement: &str) -> PlanView {
     let jobs = profile.map_or(&[][..], |profile| &profile.jobs);
     let origin = jobs.iter().flat_map(|job| &job.tasks).map(|task| task.started).fold(f64::MAX, f64::min);
     // Stages are in the order of the jobs. The last stage is a job only if it is a fetch that does all the work.
@@ -46,7 +47,16 @@ pub fn view(planned: &Planned, profile: Option<&Profile>, receipt: Option<&Recei
         tree: shortened(&explain, LONGEST_TREE),
         rewrite: false,
     };
-    PlanView { stages: stages.collect(), explain, steps: trees.chain([cut]).collect() }
+    let parsed = outline(statement).map(|tree| PlanStep {
+        title: text!("Parse", "语法解析"),
+        purpose: text!(
+            "The text becomes a syntax tree. Only the grammar is checked: no table has been looked up yet.",
+            "把文本解析成抽象语法树（AST）。这一步只检查语法，还没有查找任何表。"
+        ),
+        tree,
+        rewrite: false,
+    });
+    PlanView { stages: stages.collect(), explain, steps: parsed.into_iter().chain(trees).chain([cut]).collect() }
 }
 
 fn shortened(text: &str, longest: usize) -> String {

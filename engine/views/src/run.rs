@@ -92,7 +92,7 @@ impl Watcher for Reporter {
             skep_driver::Event::Log(line) => self.emit(Event::Log(line.to_owned())),
             skep_driver::Event::Planned(planned) => {
                 self.planned.replace(Some(planned.clone()));
-                self.emit(Event::Planned(plans::view(planned, None, None)));
+                self.emit(Event::Planned(plans::view(planned, None, None, "")));
             }
             skep_driver::Event::Progress(Progress { job, map_percent, reduce_percent, profile }) => {
                 let counters =
@@ -118,10 +118,9 @@ impl Watcher for Reporter {
         self.emit(Event::Finished(Box::new(Outcome {
             milliseconds: outcome.milliseconds,
             result: has_rows.then(|| self.results.borrow_mut().keep(outcome)),
-            plan: outcome
-                .planned
-                .as_deref()
-                .map(|planned| plans::view(planned, outcome.profile.as_ref(), outcome.receipt.as_deref())),
+            plan: outcome.planned.as_deref().map(|planned| {
+                plans::view(planned, outcome.profile.as_ref(), outcome.receipt.as_deref(), &outcome.statement)
+            }),
             reads: outcome.planned.as_deref().map(|planned| plans::reads(planned, metastore)).unwrap_or_default(),
             changes: outcome.receipt.as_deref().and_then(changes::changes),
             notices: outcome.notices.clone(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use skep_error::{Error, Result, Text, text};
 use skep_hdfs::FileSystems;
 use skep_metastore::{Metastore, Partition, Table, escape_path_name, unescape_path_name};
-use skep_parser::ast::{self, TableName};
+use skep_parser::ast::TableName;
 use skep_settings::keys;
 
 use crate::directories::{in_metastore, stored, uri};
@@ -17,12 +17,7 @@ pub struct Repairs {
     pub drop: bool,
 }
 
-pub fn check(
-    cx: &mut Context,
-    name: Option<&TableName>,
-    specs: &[ast::PartitionSpec],
-    repairs: Repairs,
-) -> Result<Listing> {
+pub fn check(cx: &mut Context, name: Option<&TableName>, repairs: Repairs) -> Result<Listing> {
     let name = name.ok_or_else(|| {
         Error::semantic("empty table creation??")
             .with_hint(text!("Write MSCK REPAIR TABLE and a table's name.", "请写成 MSCK REPAIR TABLE 表名。"))
@@ -36,14 +31,9 @@ pub fn check(
     if !cx.files.exists(&root) {
         return Ok(Listing::new(&[], vec![format!("Tables missing on filesystem:\t{}", table.name)]));
     }
-    let specs = specs.iter().map(|spec| super::resolve(cx, &table, spec, false)).collect::<Result<Vec<_>>>()?;
-    let is_wanted =
-        |partition: &Partition| specs.is_empty() || specs.iter().any(|spec| spec.matches(&table, partition));
 
     let mut unknown = unknown_partitions(cx.metastore, cx.files, &table, &|hint| stray(cx, hint))?;
-    unknown.retain(is_wanted);
-    let mut missing: Vec<_> =
-        cx.metastore.partitions(&table).filter(|partition| is_wanted(partition)).cloned().collect();
+    let mut missing: Vec<_> = cx.metastore.partitions(&table).cloned().collect();
     missing.retain(|partition| !uri(&partition.location).is_ok_and(|directory| cx.files.exists(&directory)));
 
     let label = |partition: &Partition| format!("{}:{}", table.name, partition.name(&table));

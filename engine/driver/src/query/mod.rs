@@ -1,6 +1,7 @@
 //! Statements that run jobs: compile, optimize, schedule, and hand the files to their tables.
 
 mod catalog;
+mod check;
 mod explain;
 mod notices;
 mod subdirectories;

@@ -102,7 +102,7 @@ impl Planner<'_> {
                 self.builder.add(stream, OperatorKind::Generate { call, lateral }, &output)
             }
             Rel::Script { input, call } => {
-                let mut stream = self.stream(*input, Demand::IN_ORDER)?;
+                let stream = self.stream(*input, Demand::IN_ORDER)?;
                 let output: Vec<_> = call.columns.iter().map(|(id, _)| *id).collect();
                 self.builder.add(stream, OperatorKind::Script(call), &output)
             }

@@ -4,8 +4,8 @@ use skep_error::Span;
 use skep_types::HiveType;
 
 use super::{
-    AlterDatabase, AlterTable, Constant, Describe, Expr, Ident, PartitionSpec, Properties, Query, Quoted, Show,
-    TableName, TableOrPartition,
+    AlterDatabase, AlterTable, Constant, Describe, Expr, Ident, Properties, Query, Quoted, Show, TableName,
+    TableOrPartition,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,6 @@ pub enum Ddl {
     Msck {
         repair: bool,
         table: Option<TableName>,
-        partitions: Vec<PartitionSpec>,
         add: bool,
         drop: bool,
     },

@@ -200,13 +200,12 @@ impl Parser<'_> {
             return Err(self.unrecognized(self.rule));
         }
         let table = self.after("table", Self::table_name)?;
-        let partitions = Vec::new();
         let mode = self.word();
         if matches!(mode, "add" | "drop" | "sync") {
             self.advance();
             self.expect("partitions")?;
         }
-        Ok(Ddl::Msck { repair, table, partitions, add: mode != "drop", drop: matches!(mode, "drop" | "sync") })
+        Ok(Ddl::Msck { repair, table, add: mode != "drop", drop: matches!(mode, "drop" | "sync") })
     }
 
     fn transaction(&mut self) -> Result<Transaction> {

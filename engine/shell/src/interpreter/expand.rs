@@ -16,9 +16,8 @@ pub(super) const MAX_WORD_BYTES: usize = 64 << 20;
 #[derive(Clone, Default)]
 pub(crate) struct Field {
     pub text: String,
-    /// The text as a glob, with all that was quoted escaped.
-    pattern: String,
-    has_wildcard: bool,
+    /// The offsets of the wildcards and brackets that stood outside quotes.
+    wildcards: Vec<usize>,
     /// Whether it counts even if it is empty, as `""` does.
     is_kept: bool,
 }
@@ -28,25 +27,35 @@ impl Field {
         if self.text.len() + text.len() > MAX_WORD_BYTES {
             return Err(Stop::Abort(Error::command("a word or variable holds at most 64 MiB")));
         }
+        if !quoted {
+            self.wildcards.extend(text.match_indices(['*', '?', '[', ']']).map(|(at, _)| self.text.len() + at));
+        }
         self.text += text;
         self.is_kept |= quoted || !text.is_empty();
-        self.has_wildcard |= !quoted && text.contains(['*', '?', '[']);
-        for letter in text.chars() {
-            self.pattern.extend((quoted && "*?[]".contains(letter) || "{}\\".contains(letter)).then_some('\\'));
-            self.pattern.push(letter);
-        }
         Ok(())
+    }
+
+    /// The text from an offset on, as one of Hadoop's globs.
+    fn pattern(&self, from: usize) -> String {
+        escaped(&self.text[from..], &|at| self.wildcards.binary_search(&(from + at)).is_ok())
     }
 
     /// Tells whether a text matches this as a pattern.
     pub fn matcher(&self) -> impl Fn(&str) -> bool {
-        let pattern = self.has_wildcard.then(|| Pattern::new(&self.pattern).ok()).flatten();
+        let pattern = (!self.is_literal()).then(|| Pattern::new(&self.pattern(0)).ok()).flatten();
         move |text| pattern.as_ref().map_or(text == self.text, |pattern| pattern.matches(text))
     }
 
     pub fn is_literal(&self) -> bool {
-        !self.has_wildcard
+        self.wildcards.is_empty()
     }
+}
+
+fn escaped(text: &str, is_wildcard: &dyn Fn(usize) -> bool) -> String {
+    let escape = |(at, letter): (usize, char)| {
+        ("*?[]{}\\".contains(letter) && !is_wildcard(at)).then_some('\\').into_iter().chain([letter])
+    };
+    text.char_indices().flat_map(escape).collect()
 }
 
 fn too_many() -> Stop {
@@ -91,7 +100,7 @@ impl Interpreter<'_, '_> {
         let mut arguments = Vec::new();
         for word in words {
             for field in self.split(word).await? {
-                let paths = if field.has_wildcard { self.glob(&field) } else { Vec::new() };
+                let paths = field.wildcards.first().map(|&first| self.glob(&field, first)).unwrap_or_default();
                 if !paths.is_empty() {
                     arguments.extend(paths);
                 } else if field.is_kept {
@@ -140,16 +149,11 @@ impl Interpreter<'_, '_> {
     }
 
     /// The local paths that match, each beginning as the pattern was typed.
-    fn glob(&self, field: &Field) -> Vec<String> {
-        let fixed = field.text.find(['*', '?', '[']).and_then(|at| field.text[..at].rfind('/')).map_or(0, |at| at + 1);
-        let (prefix, base) = (&field.text[..fixed], self.place(&field.text[..fixed]).uri);
-        let rest = field.pattern.splitn(prefix.matches('/').count() + 1, '/').last().unwrap_or_default();
-        let escaped: String = base
-            .path()
-            .chars()
-            .flat_map(|letter| "*?[]{}\\".contains(letter).then_some('\\').into_iter().chain([letter]))
-            .collect();
-        let found = self.session.files().glob(&Uri::local(&escaped).join(rest)).unwrap_or_default();
+    fn glob(&self, field: &Field, first_wildcard: usize) -> Vec<String> {
+        let prefix = field.text[..first_wildcard].trim_end_matches(|letter| letter != '/');
+        let (base, rest) = (self.place(prefix).uri, field.pattern(prefix.len()));
+        let pattern = Uri::local(&escaped(base.path(), &|_| false)).join(&rest);
+        let found = self.session.files().glob(&pattern).unwrap_or_default();
         let is_shown = |relative: &&str| {
             relative
                 .split('/')

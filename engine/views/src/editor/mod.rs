@@ -1,14 +1,17 @@
 //! What the editor asks as the user types: mistakes, their fixes, and completions.
 
 mod complete;
+mod foresight;
 mod repair;
 mod scan;
 
 use std::ops::Range;
 
 pub use complete::complete;
+use foresight::Foresight;
+use skep_driver::Session;
 use skep_error::{Error, Span, suggested_name, text};
-use skep_parser::{Command, KEYWORDS, parse, split_script, strip_comments};
+use skep_parser::{Command, KEYWORDS, ScriptStatement, parse, split_script, strip_comments};
 use skep_protocol::{Failure, Fix, TextRange, utf16_length};
 
 const MOST_PROBLEMS: usize = 20;
@@ -41,24 +44,45 @@ impl<'a> Positions<'a> {
     }
 }
 
-pub fn check(script: &str) -> Vec<Failure> {
+/// Without a session, it finds only mistakes of syntax.
+pub fn check(script: &str, session: Option<&Session>) -> Vec<Failure> {
     if script.len() > LONGEST_CHECKED {
         return Vec::new();
     }
-    let mut positions = Positions::new(script);
+    let (mut positions, mut foresight) = (Positions::new(script), session.map(Foresight::new));
     let problems = split_script(script).into_iter().filter_map(|statement| {
-        let text = &statement.text;
-        let is_checkable = matches!(Command::recognize(&strip_comments(text)), Command::Sql) && !text.contains("${");
-        let error = is_checkable.then(|| parse(text).err())??;
+        let error = mistake(&statement, foresight.as_mut())?;
         // The last statement is still being typed, and is not wrong just for stopping short.
-        let stops_short = error.span().is_none_or(|span| span.start >= text.len()) && !statement.terminated;
-        (!stops_short).then(|| failure(&error, text, Some(positions.range(&statement.range).from)))
+        let stops_short = error.span().is_none_or(|span| span.start >= statement.text.len()) && !statement.terminated;
+        (!stops_short).then(|| failure(&error, &statement.text, Some(positions.range(&statement.range).from)))
     });
     let mut problems: Vec<Failure> = problems.take(MOST_PROBLEMS).collect();
     if let Some(first) = problems.first_mut() {
         first.fix = repair::prompts(script).or_else(|| repair::punctuation(script)).or(first.fix.take());
     }
     problems
+}
+
+fn mistake(
+    ScriptStatement { text, terminated, .. }: &ScriptStatement,
+    foresight: Option<&mut Foresight>,
+) -> Option<Error> {
+    let stripped = strip_comments(text);
+    let command = Command::recognize(&stripped);
+    let parsed = (command == Command::Sql && !text.contains("${")).then(|| parse(text));
+    match (&parsed, foresight) {
+        (Some(Ok(statement)), Some(foresight)) => {
+            // Until FROM and its table are typed, every column is unknown.
+            let has_source = || scan::words(text).into_iter().any(|word| text[word].eq_ignore_ascii_case("from"));
+            let is_whole =
+                |error: &Error| *terminated || has_source() && error.span().is_some_and(|span| span.end < text.len());
+            return foresight.follow(statement, &stripped).filter(is_whole);
+        }
+        (_, Some(foresight)) if command == Command::Sql => foresight.follow_unread(&stripped),
+        (_, Some(foresight)) => foresight.follow_command(command),
+        (_, None) => {}
+    }
+    parsed?.err()
 }
 
 /// `origin` is where the statement begins in the script, if it is there.
@@ -95,7 +119,10 @@ mod tests {
     use super::*;
 
     fn fixed(script: &str) -> String {
-        check(script).first().and_then(|problem| problem.fix.as_ref()).map_or("no fix".into(), |fix| fix.apply(script))
+        check(script, None)
+            .first()
+            .and_then(|problem| problem.fix.as_ref())
+            .map_or("no fix".into(), |fix| fix.apply(script))
     }
 
     #[test]
@@ -120,6 +147,6 @@ mod tests {
 
     #[test]
     fn an_unfinished_last_statement_is_left_alone() {
-        assert_eq!((check("select a from").len(), check("select a from;").len()), (0, 1));
+        assert_eq!((check("select a from", None).len(), check("select a from;", None).len()), (0, 1));
     }
 }
