@@ -31,6 +31,7 @@ pub enum Mode {
     Help,
     Batch,
     Command(Vec<String>),
+    Lesson(Vec<String>),
     /// `sh` alone. With `-i` it `echoes` the prompts and lines of a pipe, as a terminal would show them.
     Shell {
         echoes: bool,
@@ -46,7 +47,7 @@ pub struct Place {
 }
 
 pub fn usage() -> String {
-    skep_shell::HIVE_USAGE.replacen("hive", "skep", 1) + OWN_USAGE
+    skep_shell::HIVE_USAGE.replacen("hive", "skep", 1) + OWN_USAGE + "\n" + crate::lesson::USAGE
 }
 
 impl Arguments {
@@ -77,6 +78,7 @@ impl Arguments {
             [] | ["-S" | "--silent"] if is_batch => Mode::Batch,
             [other, ..] if is_batch => return Err(Error::command(format!("--batch cannot go with {other}"))),
             ["-H" | "-h" | "-help" | "--help"] => Mode::Help,
+            ["lesson", ..] => Mode::Lesson(rest.split_off(1)),
             ["sh"] | ["sh", "-i"] => Mode::Shell { echoes: rest.len() > 1 },
             [first, ..] if COMMANDS.contains(first) => Mode::Command(rest),
             _ => Mode::Command([vec!["hive".into()], rest].concat()),

@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod disk;
 mod host;
+mod lesson;
 mod store;
 mod terminal;
 mod threads;
@@ -30,6 +31,9 @@ fn run(Arguments { mode, place }: Arguments) -> Result<u8> {
     if mode == Mode::Help {
         println!("{}", arguments::usage());
         return Ok(0);
+    }
+    if let Mode::Lesson(arguments) = &mode {
+        return block_on(lesson::run(arguments));
     }
     let mut session = block_on(host::open(&place))?;
     skep_shell::attach(&mut session);

@@ -96,6 +96,22 @@ pub enum Request {
     },
     ResetWorkspace,
 
+    /// Answered by [`Reply::Lesson`]. Runs nothing.
+    ReadLesson {
+        markdown: String,
+        language: Language,
+    },
+    /// Empties the warehouse, which must be the lesson's own, and gives it the lesson's files and tables.
+    PrepareLesson {
+        markdown: String,
+    },
+    /// Answered by [`Reply::Mistake`]. Changes nothing.
+    CheckAnswer {
+        markdown: String,
+        exercise: String,
+        answer: String,
+    },
+
     /// Answered by [`Reply::Catalog`].
     Catalog,
     /// Answered by [`Reply::Table`].
@@ -144,6 +160,9 @@ pub enum Reply {
     },
     /// Commits, oldest first.
     Undoable(Vec<u64>),
+    Lesson(LessonView),
+    /// `None` if the answer is right.
+    Mistake(Option<Mistake>),
     Catalog(Catalog),
     Table(Box<TableDetail>),
     Sample(ResultSummary),

@@ -155,3 +155,17 @@ pub fn write_json_string(text: &[u8], padding: usize, out: &mut Vec<u8>) {
     out.resize(out.len() + padding, b' ');
     out.push(b'"');
 }
+
+/// Appends a field of a CSV or TSV file. Text that a spreadsheet would run as a formula gets an apostrophe first.
+pub fn write_spreadsheet_field(text: &[u8], separator: u8, out: &mut Vec<u8>) {
+    let is_formula = matches!(text.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'))
+        || matches!(text.first(), Some(b'\t' | b'\r'));
+    let quoted = text.is_empty() || text.iter().any(|byte| *byte == separator || b"\";\r\n".contains(byte));
+    out.extend(quoted.then_some(b'"'));
+    out.extend(is_formula.then_some(b'\''));
+    for &byte in text {
+        out.extend((byte == b'"').then_some(byte));
+        out.push(byte);
+    }
+    out.extend(quoted.then_some(b'"'));
+}

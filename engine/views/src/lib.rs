@@ -16,7 +16,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use skep_driver::Session;
-use skep_error::Result;
+use skep_error::{Language, Result};
+use skep_lesson::Lesson;
 use skep_protocol::{Answer, Event, Reply, Request};
 use skep_shell::Shell;
 
@@ -94,6 +95,16 @@ impl Views {
             Request::ExportWorkspace { scripts } => Reply::Bytes(files::export_workspace(session, &scripts).await?),
             Request::ImportWorkspace { zip } => Reply::Bytes(files::import_workspace(session, &zip).await?),
             Request::ResetWorkspace => session.reset_workspace().await.map(|()| Reply::Done)?,
+            Request::ReadLesson { markdown, language } => Reply::Lesson(Lesson::parse(&markdown, language)?.view),
+            Request::PrepareLesson { markdown } => {
+                let lesson = Lesson::parse(&markdown, Language::En)?;
+                session.reset_workspace().await?;
+                skep_lesson::prepare(session, &lesson).await.map(|()| Reply::Done)?
+            }
+            Request::CheckAnswer { markdown, exercise, answer } => {
+                let lesson = Lesson::parse(&markdown, Language::En)?;
+                Reply::Mistake(skep_lesson::check_answer(session, &lesson, lesson.exercise(&exercise)?, &answer).await?)
+            }
             Request::Catalog => Reply::Catalog(catalog::catalog(session)),
             Request::Table { table } => Reply::Table(Box::new(catalog::detail(session, &table)?)),
             Request::Sample { table } => {

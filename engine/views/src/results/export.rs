@@ -24,7 +24,7 @@ impl Kept {
             false => out.push(separator),
         };
         for (index, field) in self.fields.iter().enumerate() {
-            write_field(field.name.as_bytes(), separator, &mut out);
+            print::write_spreadsheet_field(field.name.as_bytes(), separator, &mut out);
             end_field(index, &mut out);
         }
         for (batch, row) in self.rows(0..u32::MAX) {
@@ -33,7 +33,11 @@ impl Kept {
                     text.clear();
                     print::write_cell(column, &field.ty, row, &mut text);
                     let is_number = field.ty.is_numeric() && text.last().is_some_and(u8::is_ascii_digit);
-                    if is_number { out.extend(&text) } else { write_field(&text, separator, &mut out) }
+                    if is_number {
+                        out.extend(&text)
+                    } else {
+                        print::write_spreadsheet_field(&text, separator, &mut out)
+                    }
                 }
                 end_field(index, &mut out);
             }
@@ -60,20 +64,6 @@ impl Kept {
         out.extend(b"\n]\n");
         out
     }
-}
-
-/// Text that a spreadsheet would run as a formula gets an apostrophe first.
-fn write_field(text: &[u8], separator: u8, out: &mut Vec<u8>) {
-    let is_formula = matches!(text.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'))
-        || matches!(text.first(), Some(b'\t' | b'\r'));
-    let quoted = text.is_empty() || text.iter().any(|byte| *byte == separator || b"\";\r\n".contains(byte));
-    out.extend(quoted.then_some(b'"'));
-    out.extend(is_formula.then_some(b'\''));
-    for &byte in text {
-        out.extend((byte == b'"').then_some(byte));
-        out.push(byte);
-    }
-    out.extend(quoted.then_some(b'"'));
 }
 
 fn write_key(name: &[u8], out: &mut Vec<u8>) {

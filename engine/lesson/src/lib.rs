@@ -1,0 +1,11 @@
+//! Lessons: Markdown with data files, a set-up script, cells and exercises. docs/lessons.md describes the format.
+
+mod check;
+mod compare;
+mod document;
+mod fences;
+mod rule;
+mod sandbox;
+
+pub use check::{check_answer, prepare, verify};
+pub use document::{Exercise, Lesson, without_solutions};
