@@ -55,7 +55,7 @@ test('grade marks each file, with answers kept apart and off the real disk', () 
   write('in/6.docx', 'PK');
   assert.deepEqual(lesson('grade', write('lesson.md', example), path.join(scratch, 'in')).stdout.split('\r\n'), [
     '\ufefffile,student,dear-teas,total,remarks',
-    "1.json,'=1+1,0,0,dear-teas: FAILED: SemanticException [Error 10001]: Line 1:15 Table not found 'tea'",
+    "1.json,'=1+1,0,0,dear-teas: FAILED: SemanticException [Error 10001]: Line 1:14 Table not found 'tea'",
     '2.json,学生二,1,1,""',
     '3.json,c,0,0,"dear-teas: The rows are right, but not their order, from row 1."',
     '4.json,d,0,0,"dear-teas: Right on this data, but not on other data. The rows differ: 1 missing, 0 extra."',
