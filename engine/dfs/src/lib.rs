@@ -35,6 +35,13 @@ pub struct Report {
 }
 
 /// `arguments` begin with the subcommand, such as `-ls`. An `Err` is a failure of the storage beneath.
-pub async fn run(arguments: &[String], stdin: &[u8], files: &mut FileSystems, zone: &Zone) -> Result<Report> {
-    run::Run::new(files, stdin, zone).dispatch(arguments).await
+///
+/// Boxed, so that the driver and the shell share one compiled copy.
+pub fn run<'a>(
+    arguments: &'a [String],
+    stdin: &'a [u8],
+    files: &'a mut FileSystems,
+    zone: &'a Zone,
+) -> std::pin::Pin<Box<dyn Future<Output = Result<Report>> + 'a>> {
+    Box::pin(async move { run::Run::new(files, stdin, zone).dispatch(arguments).await })
 }

@@ -1,5 +1,6 @@
 //! The engine's front door.
 
+use std::pin::Pin;
 use std::rc::Rc;
 
 use skep_error::{Error, Result, text};
@@ -95,7 +96,17 @@ impl Session {
     }
 
     /// Runs one statement or command, given without its `;`. If it fails, it has changed nothing.
-    pub async fn execute(&mut self, statement: &str, observer: &mut Observer<'_>) -> Outcome {
+    ///
+    /// Boxed, or the whole driver would be compiled again into each crate that awaits it.
+    pub fn execute<'a>(
+        &'a mut self,
+        statement: &'a str,
+        observer: &'a mut Observer<'_>,
+    ) -> Pin<Box<dyn Future<Output = Outcome> + 'a>> {
+        Box::pin(self.execute_watched(statement, observer))
+    }
+
+    async fn execute_watched(&mut self, statement: &str, observer: &mut Observer<'_>) -> Outcome {
         let watcher = self.watcher.clone();
         let mut observer = |event: crate::Event<'_>| {
             watcher.iter().for_each(|watcher| watcher.heard(event));

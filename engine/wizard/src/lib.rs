@@ -23,6 +23,7 @@ use skep_protocol::ImportChoices;
 
 /// Bytes that are not of the encoding become U+FFFD, which the wizard then reports.
 pub fn decode<'a>(bytes: &'a [u8], choices: &ImportChoices) -> Cow<'a, str> {
+    // A byte order mark overrules the choice.
     let (name, bytes) = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => (None, rest),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => (Some("UTF-16"), bytes),

@@ -1,8 +1,12 @@
 //! `java.nio.charset`: between UTF-8 and other character sets.
 
-use std::borrow::Cow;
+#[cfg_attr(target_family = "wasm", path = "browser_tables.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "bundled_tables.rs")]
+mod tables;
 
-use encoding_rs::{EncoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+mod inverse;
+
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Charset(Kind);
@@ -13,41 +17,48 @@ enum Kind {
     FirstCodePoints(u8),
     /// UTF-16 with a byte order mark.
     Marked,
-    Web(&'static Encoding),
+    /// By its name in the WHATWG Encoding Standard.
+    Web(&'static str),
 }
 
 impl Charset {
-    pub const UTF_8: Self = Self(Kind::Web(UTF_8));
+    pub const UTF_8: Self = Self(Kind::Web("UTF-8"));
 
     pub fn named(name: &str) -> Option<Self> {
         Some(Self(match name.replace(['-', '_'], "").to_ascii_lowercase().as_str() {
             "usascii" | "ascii" => Kind::FirstCodePoints(0x7f),
             "iso88591" | "latin1" => Kind::FirstCodePoints(0xff),
             "utf16" => Kind::Marked,
-            _ => Kind::Web(Encoding::for_label_no_replacement(name.as_bytes())?),
+            // ISO-2022-JP switches between modes, so no table can encode it.
+            _ => Kind::Web(tables::standard_name(name).filter(|name| *name != "ISO-2022-JP")?),
         }))
     }
 
     /// Whether separators and line ends are the same bytes as in ASCII.
     pub fn is_ascii_compatible(self) -> bool {
-        match self.0 {
-            Kind::Web(encoding) => encoding.is_ascii_compatible(),
-            kind => kind != Kind::Marked,
-        }
+        !matches!(self.0, Kind::Marked | Kind::Web("UTF-16BE" | "UTF-16LE"))
     }
 
     /// The text, and whether any bytes were malformed and became U+FFFD.
     pub fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
-        match self.0 {
+        let text = match self.0 {
             Kind::FirstCodePoints(last) => {
                 let read = |&byte: &u8| if byte <= last { char::from(byte) } else { char::REPLACEMENT_CHARACTER };
-                (bytes.iter().map(read).collect(), bytes.iter().any(|&byte| byte > last))
+                bytes.iter().map(read).collect()
             }
-            Kind::Marked => {
-                if bytes.starts_with(b"\xff\xfe") { UTF_16LE } else { UTF_16BE }.decode_with_bom_removal(bytes)
+            Kind::Marked => match bytes {
+                [0xff, 0xfe, rest @ ..] => tables::decode("UTF-16LE", rest),
+                [0xfe, 0xff, rest @ ..] | rest => tables::decode("UTF-16BE", rest),
+            },
+            Kind::Web("UTF-8") => {
+                let text = String::from_utf8_lossy(bytes);
+                let malformed = matches!(text, Cow::Owned(_));
+                return (text, malformed);
             }
-            Kind::Web(encoding) => encoding.decode_without_bom_handling(bytes),
-        }
+            Kind::Web(name) => tables::decode(name, bytes),
+        };
+        let malformed = text.contains(char::REPLACEMENT_CHARACTER);
+        (text.into(), malformed)
     }
 
     /// Appends the bytes, and says whether the set lacked any character, which became `?`.
@@ -66,16 +77,15 @@ impl Charset {
                 let mark = (!text.is_empty()).then_some(0xfeff);
                 out.extend(mark.into_iter().chain(text.encode_utf16()).flat_map(u16::to_be_bytes));
             }
-            Kind::Web(encoding) if encoding == UTF_16BE => out.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-            Kind::Web(encoding) if encoding == UTF_16LE => out.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-            Kind::Web(encoding) => {
-                let (mut encoder, mut rest, mut chunk) = (encoding.new_encoder(), text, [0; 1024]);
-                while !rest.is_empty() {
-                    let (outcome, read, written) =
-                        encoder.encode_from_utf8_without_replacement(rest, &mut chunk, false);
-                    out.extend_from_slice(&chunk[..written]);
-                    out.extend(matches!(outcome, EncoderResult::Unmappable(_)).then(&mut substitute));
-                    rest = &rest[read..];
+            Kind::Web("UTF-8") => out.extend_from_slice(text.as_bytes()),
+            Kind::Web("UTF-16BE") => out.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+            Kind::Web("UTF-16LE") => out.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+            Kind::Web(name) => {
+                let inverse = inverse::of(name);
+                for character in text.chars() {
+                    if !inverse.write(character, out) {
+                        out.push(substitute());
+                    }
                 }
             }
         }
