@@ -1,7 +1,7 @@
 //! `avro.schema.url`. Hive reads that file at every use. Here it is read once, by the statement that names it, and its
 //! text is kept as `avro.schema.literal`.
 
-use skep_error::{Error, Result, text};
+use skep_error::{Result, text};
 use skep_formats::AVRO_SCHEMA_PROPERTY;
 use skep_hdfs::Disk;
 use skep_parser::ast::{Ddl, Properties, RowFormat, TableChange};
@@ -35,12 +35,9 @@ impl Execution<'_, '_> {
             let (Some((_, url)), None) = (value(URL_PROPERTY), value(AVRO_SCHEMA_PROPERTY)) else { continue };
             let files = self.session.files();
             let unreadable = |_| {
-                let cause = format!("Unable to read schema from given path: {url}");
-                let exception = "org.apache.hadoop.hive.serde2.avro.AvroSerdeException";
-                Error::execution(
-                    "DDLTask",
-                    1,
-                    format!("java.lang.RuntimeException: MetaException(message:{exception} {cause})"),
+                skep_ddl::bad_avro_schema(
+                    "AvroSerdeException",
+                    &format!("Unable to read schema from given path: {url}"),
                 )
             };
             let json = files.read(&files.resolve(url, Disk::Hdfs)?).await.map_err(unreadable)?;

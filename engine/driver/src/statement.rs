@@ -32,7 +32,13 @@ impl Execution<'_, '_> {
                     self.fill_in_column_statistics(target, &column.name).await?;
                 }
                 let ddl = self.with_avro_schema(ddl).await?;
-                self.run_listing(&|cx| skep_ddl::execute(cx, &ddl))
+                self.run_listing(&|cx| skep_ddl::execute(cx, &ddl))?;
+                match &ddl {
+                    Ddl::Truncate { target, columns } if !columns.is_empty() => {
+                        self.truncate_columns(target, columns).await
+                    }
+                    _ => Ok(()),
+                }
             }
             Statement::Authorization(command) => self.run_listing(&|cx| skep_ddl::authorization(cx, command)),
             Statement::Load(load) => self.load(load).await,

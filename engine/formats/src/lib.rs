@@ -22,7 +22,7 @@ use arrow_buffer::Buffer;
 use skep_error::{Error, Result};
 use skep_types::{Batch, Column, Field, HiveType, StorageFormat};
 
-pub use avro::{AVRO_CODEC_PROPERTY, SCHEMA_PROPERTY as AVRO_SCHEMA_PROPERTY, avro_columns};
+pub use avro::{AVRO_CODEC_PROPERTY, SCHEMA_PROPERTY as AVRO_SCHEMA_PROPERTY, avro_columns, avro_schema};
 pub use codec::{CODEC_PROPERTY, Codec};
 pub use columnar::{Bound, Description, Part};
 pub use hadoop::{COMPRESSION_TYPE_PROPERTY, sequence_file_text};

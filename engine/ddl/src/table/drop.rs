@@ -1,7 +1,9 @@
 //! DROP and TRUNCATE.
 
+use std::rc::Rc;
+
 use skep_error::{Error, Result, text};
-use skep_metastore::{Parameters, Table, TableKind, statistics};
+use skep_metastore::{Parameters, Partition, Table, TableKind, statistics};
 use skep_parser::ast::{self, Ident, TableName, TableOrPartition};
 
 use super::constraints;
@@ -85,11 +87,9 @@ pub fn truncate(cx: &mut Context, target: &TableOrPartition, columns: &[Ident]) 
     if let Some(spec) = target.partition.as_ref().filter(|_| !table.is_partitioned()) {
         return Err(Error::coded(10148, format!("Partition spec for non partitioned table {name}.")).about(spec.span));
     }
-    if let Some(column) = columns.first() {
-        return Err(Error::unsupported("TRUNCATE .. COLUMNS").about(column.span).with_hint(text!(
-            "Rewrite the table with INSERT OVERWRITE, selecting NULL for those columns.",
-            "可用 INSERT OVERWRITE 重写这张表，把这些列选为 NULL。"
-        )));
+    if !columns.is_empty() {
+        // The driver rewrites the files.
+        return columns_to_truncate(cx, &table, target, columns).map(|_| ());
     }
     if !table.is_partitioned() {
         let mut emptied = (*table).clone();
@@ -105,6 +105,50 @@ pub fn truncate(cx: &mut Context, target: &TableOrPartition, columns: &[Ident]) 
         cx.metastore.put_partition(&table, emptied);
     }
     Ok(())
+}
+
+/// The partition and the positions of the columns that TRUNCATE .. COLUMNS names, if it may set them to NULL.
+pub fn columns_to_truncate(
+    cx: &Context,
+    table: &Table,
+    target: &TableOrPartition,
+    columns: &[Ident],
+) -> Result<(Option<Rc<Partition>>, Vec<usize>)> {
+    let refused =
+        |reason: String| Error::semantic(format!("org.apache.hadoop.hive.ql.parse.SemanticException: {reason}"));
+    let partition = target.partition.as_ref().map(|spec| partition::find(cx, table, spec)).transpose()?;
+    if table.is_partitioned() && partition.is_none() {
+        let exception = "org.apache.hadoop.hive.ql.metadata.Table$ValidationFailureSemanticException";
+        let name = table.full_name();
+        return Err(Error::semantic(format!(
+            "{exception}: {name} table is partitioned but partition spec is not specified"
+        )));
+    }
+    let storage = partition.as_ref().map_or(&table.storage, |partition| partition.storage(table));
+    if table.is_transactional() {
+        return Err(refused("Truncating MM table columns not presently supported".into()));
+    }
+    if !storage.format.input_format.ends_with(".RCFileInputFormat") {
+        return Err(refused("Only RCFileFormat supports column truncation.".into()).with_hint(text!(
+            "Rewrite the table with INSERT OVERWRITE, selecting NULL for those columns.",
+            "可用 INSERT OVERWRITE 重写这张表，把这些列选为 NULL。"
+        )));
+    }
+    let position = |Ident { name, span, .. }: &Ident| {
+        let kind = match storage.columns.iter().position(|column| column.name == *name) {
+            None => return Err(refused(format!("Invalid column reference {name}")).about(*span)),
+            Some(_) if storage.bucketing.as_ref().is_some_and(|it| it.columns.contains(name)) => "bucketed",
+            Some(_)
+                if storage.skew.as_ref().is_some_and(|it| it.stored_as_directories && it.columns.contains(name)) =>
+            {
+                "list bucketed"
+            }
+            Some(position) => return Ok(position),
+        };
+        Err(refused(format!("A column on which a partition/table is {kind} cannot be truncated. {name}")).about(*span))
+    };
+    let positions = columns.iter().map(position).collect::<Result<_>>()?;
+    Ok((partition, positions))
 }
 
 fn empty(cx: &mut Context, location: &str, parameters: &mut Parameters) -> Result<()> {

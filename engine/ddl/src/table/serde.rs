@@ -78,14 +78,19 @@ pub fn initialize(table: &Table, storage: &mut Storage) -> Result<()> {
 }
 
 fn avro_columns(format: &StorageFormat, storage: &Storage) -> Result<Vec<Column>> {
-    let refused = |message: &str| failure(format!("java.lang.RuntimeException: MetaException(message:{message})"));
     let Some(json) = external_schema(format) else {
         let mut columns = storage.columns.clone();
         columns.iter_mut().for_each(|column| widen_for_avro(&mut column.ty));
-        return Ok(columns);
+        let unsupported = |cause| failure(format!("java.lang.UnsupportedOperationException: {cause}"));
+        return skep_formats::avro_schema(&storage.fields()).map(|_| columns).map_err(unsupported);
     };
-    let columns = skep_formats::avro_columns(json).map_err(|error| refused(error.message()))?;
+    let columns = skep_formats::avro_columns(json).map_err(|cause| bad_avro_schema("exception", &cause))?;
     Ok(columns.into_iter().map(|(field, comment)| Column { name: field.name, ty: field.ty, comment }).collect())
+}
+
+/// `kind` is what Hive says that it caught.
+pub fn bad_avro_schema(kind: &str, cause: &str) -> Error {
+    rejected(format!("Encountered {kind} determining schema. Returning signal schema to indicate problem: {cause}"))
 }
 
 fn widen_for_avro(ty: &mut HiveType) {

@@ -1,4 +1,5 @@
-//! COMPACT and CONCATENATE, which rewrite many files as few. Unlike Hive's, a compaction is done when its statement is.
+//! COMPACT, CONCATENATE and TRUNCATE .. COLUMNS, which rewrite files without a job.
+//! Unlike Hive's, a compaction is done when its statement is.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -7,8 +8,8 @@ use skep_error::{Error, Result, text};
 use skep_formats::acid::{self, Deleted, Events};
 use skep_formats::{Decoder, Encoder, Source};
 use skep_hdfs::{BlockWriter, Content, Status, Uri};
-use skep_metastore::{Compaction, Storage, Table};
-use skep_parser::ast::{AlterTable, TableChange};
+use skep_metastore::{Compaction, Partition, Storage, Table};
+use skep_parser::ast::{AlterTable, Ident, TableChange, TableOrPartition};
 use skep_types::{BATCH_ROWS, Batch, Column, Field, RowId, StorageFormat, Value};
 
 use super::Snapshot;
@@ -25,6 +26,14 @@ struct Subject {
     location: Uri,
     format: StorageFormat,
     fields: Vec<Field>,
+}
+
+impl Subject {
+    fn of(table: &Table, partition: Option<&Partition>) -> Result<Self> {
+        let storage: &Storage = partition.map_or(&table.storage, |partition| partition.storage(table));
+        let location = partition.map_or(&table.location, |partition| &partition.location).parse()?;
+        Ok(Self { location, format: table.effective_format(storage), fields: storage.fields() })
+    }
 }
 
 /// One new file.
@@ -52,9 +61,7 @@ impl Execution<'_, '_> {
     /// For an ALTER TABLE that [`skep_ddl::files_to_merge`] has checked.
     pub async fn merge_files(&mut self, statement: &AlterTable) -> Result<()> {
         let (table, partition) = self.with_ddl(|cx| skep_ddl::files_to_merge(cx, statement))?;
-        let storage: &Storage = partition.as_ref().map_or(&table.storage, |partition| partition.storage(&table));
-        let location = partition.as_ref().map_or(&table.location, |partition| &partition.location).parse()?;
-        let subject = Subject { location, format: table.effective_format(storage), fields: storage.fields() };
+        let subject = Subject::of(&table, partition.as_deref())?;
         let values = partition.as_ref().map(|partition| partition.values.clone()).unwrap_or_default();
 
         if table.is_transactional() {
@@ -67,6 +74,27 @@ impl Execution<'_, '_> {
         } else {
             self.concatenate(&subject).await?;
         }
+        self.fill(&table, values, Arrival::Merge, &mut |_, _| Ok(()))
+    }
+
+    pub async fn truncate_columns(&mut self, target: &TableOrPartition, columns: &[Ident]) -> Result<()> {
+        let table = self.with_ddl(|cx| cx.table(&target.table))?;
+        let (partition, emptied) = self.with_ddl(|cx| skep_ddl::columns_to_truncate(cx, &table, target, columns))?;
+        let Subject { location, format, fields } = Subject::of(&table, partition.as_deref())?;
+        let all = Vec::from_iter(0..fields.len());
+        for file in self.files().data_files(&location)? {
+            let mut from = skep_formats::decoder(&format, &fields, &all, self.whole_file(&file).await?)?;
+            let mut to = self.new_file(skep_formats::encoder(&format, &fields)?);
+            while let Some(mut batch) = from.next_batch()? {
+                emptied.iter().for_each(|&at| batch.columns[at] = Column::all_null(&fields[at].ty, batch.rows));
+                to.write(&batch).await?;
+                self.session.host.checkpoint().await?;
+            }
+            let content = to.finish().await?;
+            self.files().delete(&file.uri)?;
+            self.files().create(&file.uri, content)?;
+        }
+        let values = partition.map(|partition| partition.values.clone()).unwrap_or_default();
         self.fill(&table, values, Arrival::Merge, &mut |_, _| Ok(()))
     }
 

@@ -12,7 +12,7 @@ use skep_error::{Error, Result};
 use skep_types::{BATCH_ROWS, Batch, Column, Field, HiveType, StorageFormat};
 
 use self::schema::Member;
-pub use self::schema::{SCHEMA_PROPERTY, avro_columns};
+pub use self::schema::{SCHEMA_PROPERTY, avro_columns, avro_schema};
 use self::write::{write_bytes, write_long};
 use crate::builder::Builder;
 use crate::columnar::{Damage, Description, Part, unreadable};

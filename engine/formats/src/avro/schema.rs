@@ -191,19 +191,20 @@ fn logical_type(json: &Json, plain: HiveType) -> Parsed<HiveType> {
 }
 
 /// The columns of a table that has this schema, each with its comment.
-pub fn avro_columns(json: &str) -> Result<Vec<(Field, Option<String>)>> {
-    Ok(parse_record(json.as_bytes())
-        .map_err(avro_error)?
-        .into_iter()
-        .map(|member| (member.field(), member.doc))
-        .collect())
+pub fn avro_columns(json: &str) -> Parsed<Vec<(Field, Option<String>)>> {
+    Ok(parse_record(json.as_bytes())?.into_iter().map(|member| (member.field(), member.doc)).collect())
+}
+
+/// The JSON of the schema that Hive makes for these columns.
+pub fn avro_schema(fields: &[Field]) -> Parsed<String> {
+    record_json("row", fields, &mut 0)
 }
 
 /// A table's schema as JSON, and one member for each of `fields`.
 pub fn of_table(format: &StorageFormat, fields: &[Field]) -> Result<(String, Vec<Member>)> {
     let json = match format.property(SCHEMA_PROPERTY).filter(|json| *json != "none") {
         Some(json) => json.to_owned(),
-        None => record_json("row", fields, &mut 0)?,
+        None => avro_schema(fields).map_err(avro_error)?,
     };
     match parse_record(json.as_bytes()) {
         Ok(members) if members.len() == fields.len() => Ok((json, members)),
@@ -217,19 +218,19 @@ fn avro_error(message: String) -> Error {
 }
 
 /// `records` counts the nested ones, which need names of their own.
-fn record_json(name: &str, fields: &[Field], records: &mut usize) -> Result<String> {
+fn record_json(name: &str, fields: &[Field], records: &mut usize) -> Parsed<String> {
     let field = |Field { name, ty }: &Field| {
         Ok(format!(r#"{{"name":{},"type":{},"default":null}}"#, Json::from(name.as_str()), nullable_json(ty, records)?))
     };
-    let fields = fields.iter().map(field).collect::<Result<Vec<_>>>()?.join(",");
+    let fields = fields.iter().map(field).collect::<Parsed<Vec<_>>>()?.join(",");
     Ok(format!(r#"{{"type":"record","name":"{name}","fields":[{fields}]}}"#))
 }
 
-fn nullable_json(ty: &HiveType, records: &mut usize) -> Result<String> {
+fn nullable_json(ty: &HiveType, records: &mut usize) -> Parsed<String> {
     if *ty == HiveType::Void { Ok(r#""null""#.into()) } else { Ok(format!(r#"["null",{}]"#, type_json(ty, records)?)) }
 }
 
-fn type_json(ty: &HiveType, records: &mut usize) -> Result<String> {
+fn type_json(ty: &HiveType, records: &mut usize) -> Parsed<String> {
     let logical =
         |plain: &str, name: &str, more: String| format!(r#"{{"type":"{plain}","logicalType":"{name}"{more}}}"#);
     Ok(match ty {
@@ -248,14 +249,14 @@ fn type_json(ty: &HiveType, records: &mut usize) -> Result<String> {
         HiveType::Map(key, value) if **key == HiveType::String => {
             format!(r#"{{"type":"map","values":{}}}"#, nullable_json(value, records)?)
         }
-        HiveType::Map(..) => return Err(avro_error("Key of Map can only be a String".into())),
+        HiveType::Map(..) => return Err("Key of Map can only be a String".into()),
         HiveType::Struct(fields) => {
             *records += 1;
             record_json(&format!("record_{}", *records - 1), fields, records)?
         }
         HiveType::Union(options) => {
-            options.iter().map(|it| type_json(it, records)).collect::<Result<Vec<_>>>()?.join(",")
+            options.iter().map(|it| type_json(it, records)).collect::<Parsed<Vec<_>>>()?.join(",")
         }
-        _ => return Err(avro_error(format!("{ty} is not supported."))),
+        _ => return Err(format!("{ty} is not supported.")),
     })
 }
