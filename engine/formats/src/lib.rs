@@ -11,6 +11,7 @@ mod delimited;
 mod hadoop;
 mod json;
 mod orc;
+mod parquet;
 mod properties;
 mod regex;
 mod single;
@@ -77,6 +78,7 @@ pub fn decoder(format: &StorageFormat, fields: &[Field], wanted: &[usize], sourc
     Ok(match Container::of(format)? {
         Container::Text => Box::new(text::TextDecoder::new(format, fields, wanted, source)?),
         _ if source.bytes.is_empty() => Box::new(NoRows),
+        Container::Parquet => Box::new(parquet::ParquetDecoder::new(format, fields, wanted, source)?),
         Container::Orc => Box::new(orc::OrcDecoder::new(format, fields, wanted, source)?),
         Container::Sequence => Box::new(hadoop::SequenceDecoder::new(format, fields, wanted, source)?),
         Container::Rc => Box::new(hadoop::RcDecoder::new(format, fields, wanted, source)?),
@@ -88,6 +90,7 @@ pub fn decoder(format: &StorageFormat, fields: &[Field], wanted: &[usize], sourc
 pub fn encoder(format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn Encoder>> {
     Ok(match Container::of(format)? {
         Container::Text => Box::new(text::TextEncoder::new(format, fields)?),
+        Container::Parquet => Box::new(parquet::ParquetEncoder::new(format, fields)?),
         Container::Orc => Box::new(orc::OrcEncoder::new(format, fields)?),
         Container::Sequence => Box::new(hadoop::SequenceEncoder::new(format, fields)?),
         Container::Rc => Box::new(hadoop::RcEncoder::new(format, fields)?),
@@ -99,6 +102,7 @@ pub fn encoder(format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn Encod
 pub fn describe(name: &str, bytes: Buffer) -> Result<Option<Description>> {
     let (format, description) = match bytes.as_slice() {
         [b'O', b'R', b'C', ..] => (orc::MAGIC, orc::describe(bytes)),
+        [b'P', b'A', b'R', b'1', ..] => (parquet::KIND, parquet::describe(bytes)),
         [b'O', b'b', b'j', 1, ..] => (avro::KIND, avro::describe(bytes)),
         _ => return Ok(None),
     };
@@ -150,6 +154,7 @@ fn is_text(format: &StorageFormat) -> bool {
 enum Container {
     Text,
     Orc,
+    Parquet,
     Sequence,
     Rc,
     Avro,
@@ -160,6 +165,7 @@ impl Container {
         match format.input_format.rsplit('.').next().unwrap_or_default() {
             "TextInputFormat" => Ok(Self::Text),
             "OrcInputFormat" => Ok(Self::Orc),
+            "MapredParquetInputFormat" => Ok(Self::Parquet),
             "SequenceFileInputFormat" => Ok(Self::Sequence),
             "RCFileInputFormat" => Ok(Self::Rc),
             "AvroContainerInputFormat" => Ok(Self::Avro),

@@ -88,6 +88,9 @@ fn formats() -> Vec<StorageFormat> {
             &[("orc.compress", codec), ("orc.compress.size", "5000"), ("orc.stripe.size", "600000")],
         )
     });
+    let parquet = ["UNCOMPRESSED", "SNAPPY", "GZIP"].map(|codec| {
+        columnar("MapredParquetInputFormat", &[("parquet.compression", codec), ("parquet.block.size", "600000")])
+    });
     let json = StorageFormat { serde: "org.apache.hadoop.hive.serde2.JsonSerDe".into(), ..StorageFormat::text() };
     let sequence = |serde, properties| binary("SequenceFileInputFormat", serde, properties);
     let zlib = (CODEC_PROPERTY, "org.apache.hadoop.io.compress.DefaultCodec");
@@ -105,6 +108,7 @@ fn formats() -> Vec<StorageFormat> {
         .into_iter()
         .chain(compressed)
         .chain(orc)
+        .chain(parquet)
         .chain(records)
         .chain(avro)
         .collect()
@@ -184,7 +188,10 @@ fn bounds_skip_just_the_parts_that_have_no_row_inside_them() {
             .into_iter()
             .for_each(|at| row[at] = if at == 9 { Value::text(format!("{number:04}")) } else { Value::long(number) });
     }
-    for format in [columnar("OrcInputFormat", &[("orc.stripe.size", "1")])] {
+    for format in [
+        columnar("OrcInputFormat", &[("orc.stripe.size", "1")]),
+        columnar("MapredParquetInputFormat", &[("parquet.block.size", "1")]),
+    ] {
         let file = write(&format, &rows);
         let parts = skep_formats::describe("", file.clone().into()).unwrap().unwrap().parts;
         assert_eq!(parts.iter().map(|part| part.rows).collect::<Vec<_>>(), [1000; 4]);

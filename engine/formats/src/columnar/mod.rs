@@ -1,9 +1,10 @@
 //! What ORC and Parquet share. Their files carry a schema, and are cut into stripes or row groups with statistics.
 
 pub mod evolve;
+pub mod input;
 
 use skep_error::{Error, text};
-use skep_types::{Batch, Column, Field, HiveType, NULL_ROW, Value, set_rows};
+use skep_types::{Batch, Column, Data, Field, HiveType, KeyTable, NULL_ROW, Value, set_rows};
 
 /// The cause of an unreadable file. Its name is added by [`unreadable`].
 pub type Damage = std::borrow::Cow<'static, str>;
@@ -85,6 +86,23 @@ impl Pending {
             .filter(|batches| !batches.is_empty())
             .map(|batches| Batch::concat(&batches))
     }
+}
+
+/// The distinct values and each row's position among them, unless 80% of the first values are distinct.
+pub fn dictionary(column: &Column, ty: &HiveType) -> Option<(Column, Vec<u32>)> {
+    let numbered = |rows| KeyTable::new([ty]).insert(&[column.slice(0, rows)], rows);
+    let sample = column.len().min(10_000);
+    let (indexes, first_rows) = (numbered(sample).1.len() * 5 < sample * 4).then(|| numbered(column.len()))?;
+    Some((column.gather(&first_rows), indexes))
+}
+
+/// The rows of the least and the greatest value in a column without NULLs.
+pub fn extremes(column: &Column) -> Option<(usize, usize)> {
+    let by_value = |a: &usize, b: &usize| match &column.data {
+        Data::Long(values) => values[*a].cmp(&values[*b]),
+        _ => column.compare_rows(*a, column, *b),
+    };
+    (0..column.len()).min_by(by_value).zip((0..column.len()).max_by(by_value))
 }
 
 /// The rows that are not NULL, which are all that these formats store.

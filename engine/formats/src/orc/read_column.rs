@@ -6,8 +6,9 @@ use skep_types::{Column, Data, HiveType, Lists, Ranges, Strings, cast, decimal};
 
 use super::compression::Compression;
 use super::file::Stripe;
-use super::read_runs::{Coding, Input, Runs};
+use super::read_runs::{Coding, Runs};
 use super::{TIMESTAMP_EPOCH, proto, schema};
+use crate::columnar::input::Input;
 use crate::columnar::{Damage, spread};
 
 pub struct ColumnReader {
@@ -95,14 +96,7 @@ impl ColumnReader {
                 let unused = if *ty == HiveType::Date { 32 } else { cast::unused_bits(ty) };
                 runs.take(count)?.into_iter().map(|value| cast::wrap_integer(value, unused)).collect::<Vec<_>>().into()
             }
-            Values::Floats(input) if *ty == HiveType::Float => {
-                let floats = input.take(count.saturating_mul(4))?.as_chunks().0.iter();
-                floats.map(|&bytes| f64::from(f32::from_le_bytes(bytes))).collect::<Vec<_>>().into()
-            }
-            Values::Floats(input) => {
-                let doubles = input.take(count.saturating_mul(8))?.as_chunks().0.iter();
-                doubles.map(|&bytes| f64::from_le_bytes(bytes)).collect::<Vec<_>>().into()
-            }
+            Values::Floats(input) => input.take_floats(count, ty)?,
             Values::Strings { lengths, bytes } => strings(lengths, bytes, count, ty)?,
             Values::Dictionary { indexes, entries } => {
                 let indexes = indexes.take(count)?;

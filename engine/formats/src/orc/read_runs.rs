@@ -4,74 +4,21 @@ use arrow_buffer::Buffer;
 
 use super::{BIT_WIDTHS, width_code};
 use crate::columnar::Damage;
+use crate::columnar::input::Input;
 
-const CUT_SHORT: Damage = Damage::Borrowed("a stream ends before its last value");
-
-/// The bytes of a stream that are still to be read.
-#[derive(Default)]
-pub struct Input {
-    bytes: Buffer,
-    at: usize,
-}
-
-impl Input {
-    pub fn new(bytes: Buffer) -> Self {
-        Self { bytes, at: 0 }
-    }
-
-    pub fn take(&mut self, length: usize) -> Result<&[u8], Damage> {
-        let taken = self.bytes[self.at..].get(..length).ok_or(CUT_SHORT)?;
-        self.at += length;
-        Ok(taken)
-    }
-
-    pub fn take_shared(&mut self, length: usize) -> Result<Buffer, Damage> {
-        self.take(length)?;
-        Ok(self.bytes.slice_with_length(self.at - length, length))
-    }
-
-    #[inline]
-    fn byte(&mut self) -> Result<u8, Damage> {
-        Ok(self.take(1)?[0])
-    }
-
-    /// Seven bits a byte, the lowest first.
-    #[inline]
-    fn varint(&mut self) -> Result<u128, Damage> {
-        let (mut low, mut high) = (0u64, 0u128);
-        for (at, &byte) in self.bytes[self.at..].iter().take(19).enumerate() {
-            match at {
-                ..9 => low |= u64::from(byte & 0x7f) << (7 * at),
-                _ => high |= u128::from(byte & 0x7f) << (7 * at),
-            }
-            if byte < 0x80 {
-                self.at += at + 1;
-                return Ok(high | u128::from(low));
-            }
-        }
-        Err(CUT_SHORT)
-    }
-
-    #[inline]
-    pub fn signed_varint(&mut self) -> Result<i128, Damage> {
-        self.varint().map(|zigzag| (zigzag >> 1) as i128 ^ -((zigzag & 1) as i128))
-    }
-
-    /// Appends `count` numbers of `width` bits each, the highest bit first.
-    fn unpack(&mut self, count: usize, width: u32, out: &mut Vec<i64>) -> Result<(), Damage> {
-        let start = self.at;
-        self.take((count * width as usize).div_ceil(8))?;
-        let bytes = &self.bytes[start..];
-        // Widths above 32 are whole bytes, so every number is within the eight bytes that it starts in.
-        out.extend((0..count).map(|index| {
-            let bit = index * width as usize;
-            let rest = &bytes[bit / 8..];
-            let word =
-                rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)));
-            (u64::from_be_bytes(word) << (bit % 8) >> (64 - width)) as i64
-        }));
-        Ok(())
-    }
+/// Appends `count` numbers of `width` bits each, the highest bit first.
+fn unpack(input: &mut Input, count: usize, width: u32, out: &mut Vec<i64>) -> Result<(), Damage> {
+    let start = input.position();
+    input.take((count * width as usize).div_ceil(8))?;
+    let bytes = &input.bytes()[start..];
+    // Widths above 32 are whole bytes, so every number is within the eight bytes that it starts in.
+    out.extend((0..count).map(|index| {
+        let bit = index * width as usize;
+        let rest = &bytes[bit / 8..];
+        let word = rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)));
+        (u64::from_be_bytes(word) << (bit % 8) >> (64 - width)) as i64
+    }));
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -158,7 +105,7 @@ impl Runs {
         let (code, count) = (header >> 1 & 31, ((header & 1) << 8 | usize::from(self.input.byte()?)) + 1);
         match header >> 6 {
             1 => {
-                self.input.unpack(count, BIT_WIDTHS[code], out)?;
+                unpack(&mut self.input, count, BIT_WIDTHS[code], out)?;
                 out[start..].iter_mut().filter(|_| signed).for_each(|value| *value = unzigzag(*value));
                 Ok(())
             }
@@ -173,7 +120,7 @@ impl Runs {
         let fixed = if code == 0 { count } else { count.min(2) };
         out.extend((0..fixed as i64).map(|index| first.wrapping_add(step.wrapping_mul(index))));
         let (start, mut last) = (out.len(), first.wrapping_add(step));
-        self.input.unpack(count - fixed, BIT_WIDTHS[code], out)?;
+        unpack(&mut self.input, count - fixed, BIT_WIDTHS[code], out)?;
         for value in &mut out[start..] {
             last = if step < 0 { last.wrapping_sub(*value) } else { last.wrapping_add(*value) };
             *value = last;
@@ -192,8 +139,9 @@ impl Runs {
 
         let (mut at, mut patches) = (out.len(), Vec::new());
         let start = at;
-        self.input.unpack(count, width, out)?;
-        self.input.unpack(
+        unpack(&mut self.input, count, width, out)?;
+        unpack(
+            &mut self.input,
             fourth & 31,
             *BIT_WIDTHS.get(width_code(patch_width + gap_width)).ok_or(BAD_PATCH)?,
             &mut patches,

@@ -4,7 +4,7 @@ use skep_types::temporal::NANOS_PER_MILLI;
 use skep_types::{Column, Data, HiveType, Value, chars, decimal};
 
 use super::proto;
-use crate::columnar::Bound;
+use crate::columnar::{Bound, extremes};
 
 /// The first writer whose statistics for decimals are right. Those for strings are right from version 1.
 pub const WRITER_VERSION: u32 = 7;
@@ -22,12 +22,7 @@ pub struct Summary {
 impl Summary {
     /// `dense` is what is left of `rows` rows without their NULLs.
     pub fn new(dense: &Column, ty: &HiveType, rows: usize) -> Self {
-        let by_value = |a: &usize, b: &usize| match &dense.data {
-            Data::Long(values) => values[*a].cmp(&values[*b]),
-            _ => dense.compare_rows(*a, dense, *b),
-        };
-        let all = 0..if ty.is_primitive() { dense.len() } else { 0 };
-        let range = all.clone().min_by(by_value).zip(all.max_by(by_value));
+        let range = ty.is_primitive().then(|| extremes(dense)).flatten();
         let total = match &dense.data {
             Data::Boolean(bits) => bits.count_set_bits(),
             Data::Bytes(strings) => strings.ranges.total_length(),

@@ -1,12 +1,13 @@
 //! Encoding the columns of one stripe.
 
 use skep_types::temporal::NANOS_PER_SECOND;
-use skep_types::{Column, Data, Direction, HiveType, KeyTable, sorted_rows};
+use skep_types::{Column, Data, Direction, HiveType, sorted_rows};
 
 use super::compression::Compression;
 use super::statistics::Summary;
 use super::{TIMESTAMP_EPOCH, proto, schema, write_runs};
-use crate::columnar::{padded, without_nulls};
+use crate::columnar::input::{write_varint, zigzag};
+use crate::columnar::{dictionary, padded, without_nulls};
 
 pub struct StripeWriter<'a> {
     pub compression: Compression,
@@ -50,8 +51,7 @@ impl StripeWriter<'_> {
         match (&dense.data, ty) {
             (_, HiveType::Decimal { scale, .. }) => {
                 let mut unscaled = Vec::new();
-                (0..dense.len())
-                    .for_each(|row| write_runs::varint(write_runs::zigzag(dense.wide_at(row)), &mut unscaled));
+                (0..dense.len()).for_each(|row| write_varint(zigzag(dense.wide_at(row)), &mut unscaled));
                 self.stream(proto::DATA, &unscaled);
                 self.integers(proto::SECONDARY, &vec![(*scale).into(); dense.len()], true);
             }
@@ -104,15 +104,11 @@ impl StripeWriter<'_> {
         self.lengths(&column.strings().ranges);
     }
 
-    /// With a sorted dictionary, unless over 80% of the first values are distinct.
+    /// With a sorted dictionary, if one pays.
     fn text(&mut self, column: &Column) {
-        let numbered = |rows| KeyTable::new([&HiveType::String]).insert(&[column.slice(0, rows)], rows);
-        let sample = column.len().min(10_000);
-        if numbered(sample).1.len() * 5 >= sample * 4 {
+        let Some((entries, ids)) = dictionary(column, &HiveType::String) else {
             return self.strings(proto::DATA, column);
-        }
-        let (ids, first_rows) = numbered(column.len());
-        let entries = column.gather(&first_rows);
+        };
         let order = sorted_rows(&[(&entries, Direction::ASCENDING)], entries.len());
         let mut ranks = vec![0; order.len()];
         (0..).zip(&order).for_each(|(rank, &id)| ranks[id as usize] = rank);

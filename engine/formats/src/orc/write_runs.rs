@@ -1,6 +1,7 @@
 //! Encoding bytes, bits and integers as runs. Of version 2's four kinds of integer run, the patched one is not used.
 
 use super::{BIT_WIDTHS, width_code};
+use crate::columnar::input::{write_varint, zigzag};
 
 const MAX_RUN: usize = 512;
 
@@ -25,19 +26,6 @@ pub fn bits(values: &arrow_buffer::BooleanBuffer) -> Vec<u8> {
     bytes(&values.sliced()[..values.len().div_ceil(8)].iter().map(|byte| byte.reverse_bits()).collect::<Vec<_>>())
 }
 
-pub fn varint(mut value: u128, out: &mut Vec<u8>) {
-    while value >= 0x80 {
-        out.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    out.push(value as u8);
-}
-
-#[inline]
-pub fn zigzag(value: i128) -> u128 {
-    (value << 1 ^ value >> 127) as u128
-}
-
 pub fn integers(values: &[i64], signed: bool) -> Vec<u8> {
     // A shorter progression saves less than the header that it costs the values after it.
     const MIN_PROGRESSION: usize = 12;
@@ -48,8 +36,8 @@ pub fn integers(values: &[i64], signed: bool) -> Vec<u8> {
         let length = match progression(window) {
             (length, step) if length >= MIN_PROGRESSION => {
                 header(3, 0, length, &mut out);
-                varint(stored(window[0]).into(), &mut out);
-                varint(zigzag(step.into()), &mut out);
+                write_varint(stored(window[0]).into(), &mut out);
+                write_varint(zigzag(step.into()), &mut out);
                 length
             }
             _ => {
@@ -80,8 +68,8 @@ fn irregular(run: &[i64], stored: &impl Fn(i64) -> u64, out: &mut Vec<u8>) {
             // Code 0 would mean that the first step repeats.
             let code = code_for(others).max(1);
             header(3, code, run.len(), out);
-            varint(stored(run[0]).into(), out);
-            varint(zigzag((*first).into()), out);
+            write_varint(stored(run[0]).into(), out);
+            write_varint(zigzag((*first).into()), out);
             pack(others, BIT_WIDTHS[code], out);
         }
         _ => {

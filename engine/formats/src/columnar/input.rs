@@ -1,0 +1,98 @@
+//! The bytes of a stream or a page, and the variable-length integers that both formats use.
+
+use arrow_buffer::Buffer;
+use skep_types::{Column, HiveType};
+
+use super::Damage;
+
+const CUT_SHORT: Damage = Damage::Borrowed("a stream ends before its last value");
+
+/// The bytes of a stream that are still to be read.
+#[derive(Default)]
+pub struct Input {
+    bytes: Buffer,
+    at: usize,
+}
+
+impl Input {
+    pub fn new(bytes: Buffer) -> Self {
+        Self { bytes, at: 0 }
+    }
+
+    pub fn take(&mut self, length: usize) -> Result<&[u8], Damage> {
+        let taken = self.bytes[self.at..].get(..length).ok_or(CUT_SHORT)?;
+        self.at += length;
+        Ok(taken)
+    }
+
+    pub fn take_shared(&mut self, length: usize) -> Result<Buffer, Damage> {
+        self.take(length)?;
+        Ok(self.bytes.slice_with_length(self.at - length, length))
+    }
+
+    #[inline]
+    pub fn byte(&mut self) -> Result<u8, Damage> {
+        Ok(self.take(1)?[0])
+    }
+
+    /// Seven bits a byte, the lowest first.
+    #[inline]
+    pub fn varint(&mut self) -> Result<u128, Damage> {
+        let (mut low, mut high) = (0u64, 0u128);
+        for (at, &byte) in self.bytes[self.at..].iter().take(19).enumerate() {
+            match at {
+                ..9 => low |= u64::from(byte & 0x7f) << (7 * at),
+                _ => high |= u128::from(byte & 0x7f) << (7 * at),
+            }
+            if byte < 0x80 {
+                self.at += at + 1;
+                return Ok(high | u128::from(low));
+            }
+        }
+        Err(CUT_SHORT)
+    }
+
+    #[inline]
+    pub fn signed_varint(&mut self) -> Result<i128, Damage> {
+        self.varint().map(|zigzag| (zigzag >> 1) as i128 ^ -((zigzag & 1) as i128))
+    }
+
+    pub fn bytes(&self) -> &Buffer {
+        &self.bytes
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    pub fn take_chunks<const N: usize>(&mut self, count: usize) -> Result<&[[u8; N]], Damage> {
+        Ok(self.take(count.saturating_mul(N))?.as_chunks().0)
+    }
+
+    /// Four bytes, the lowest first.
+    pub fn length(&mut self) -> Result<usize, Damage> {
+        Ok(u32::from_le_bytes(self.take_chunks(1)?[0]) as usize)
+    }
+
+    /// Floats or doubles, the lowest byte first.
+    pub fn take_floats(&mut self, count: usize, ty: &HiveType) -> Result<Column, Damage> {
+        let values: Vec<f64> = match ty {
+            HiveType::Float => self.take_chunks(count)?.iter().map(|&bytes| f32::from_le_bytes(bytes).into()).collect(),
+            _ => self.take_chunks(count)?.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect(),
+        };
+        Ok(values.into())
+    }
+}
+
+pub fn write_varint(mut value: u128, out: &mut Vec<u8>) {
+    while value >= 0x80 {
+        out.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    out.push(value as u8);
+}
+
+#[inline]
+pub fn zigzag(value: i128) -> u128 {
+    (value << 1 ^ value >> 127) as u128
+}
