@@ -1,6 +1,7 @@
 // The trees of tables and files, the details of each, and the Changes panel.
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { useSite } from '../support/browser.mjs';
 import {
   button, choose, downloaded, gridRows, openWorkbench, retype, run, settled, showTab, treeItem, upload,
@@ -71,6 +72,23 @@ test('an upload is shown with its separators spelled out, and downloads unchange
   assert.deepEqual(await downloaded(page, () => button(page, 'Download').click()), bytes);
   await button(page, 'Edit').click();
   await page.getByText('This file cannot be edited here').waitFor();
+});
+
+test('ORC and gzip files are decoded, and a damaged one is named', async (t) => {
+  const page = await openWorkbench(site, t);
+  await run(page, "CREATE TABLE packed STORED AS ORC AS SELECT 7 AS n, '茶' AS word;\nSELECT count(n) FROM packed;");
+  await file(page, '000000_0').click();
+  await page.getByText('ORC · ZLIB · 1 row').waitFor();
+  assert.deepEqual(await gridRows(page), [['7', '茶']]);
+  await button(page, 'Layout').click();
+  await page.getByRole('row', { name: /^word string \d+ B$/ }).waitFor();
+
+  await upload(page, 'lines.gz', gzipSync('one\ntwo\n'));
+  await button(page, 'First rows').click();
+  await page.getByText('8 B when decompressed').waitFor();
+  assert.deepEqual(await page.locator('.raw .line').allInnerTexts(), ['one', 'two']);
+  await upload(page, 'cut.orc', 'ORC and no more');
+  await page.getByRole('alert').getByText('cut.orc').waitFor();
 });
 
 test('a file dropped on the directory of a table is in the next query', async (t) => {

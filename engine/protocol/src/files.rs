@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::TableName;
+use crate::{ResultSummary, TableName};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Disk {
@@ -87,6 +87,31 @@ pub struct Preview {
     pub block_sizes: Vec<u64>,
     /// What each mapper would read of it, as things are set now.
     pub split_sizes: Vec<u64>,
+    /// It is compressed, or in one of the binary formats.
+    pub is_packed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Decoded {
+    Text { bytes: u64, head: Vec<u8> },
+    Table(PackedTable),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackedTable {
+    pub format: String,
+    pub compression: String,
+    pub column_bytes: Vec<u64>,
+    pub parts: Vec<FilePart>,
+    pub first_rows: ResultSummary,
+}
+
+/// A stripe or a row group.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FilePart {
+    pub offset: u64,
+    pub rows: u64,
+    pub bytes: u64,
 }
 
 /// What a statement read of one table.

@@ -58,6 +58,11 @@ pub enum Request {
         file: Location,
         limit: u32,
     },
+    /// Answered by [`Reply::Decoded`], for a file whose preview says that it is packed.
+    Decode {
+        file: Location,
+        limit: u32,
+    },
     /// Changes files, and commits.
     Edit(FileEdit),
 
@@ -150,6 +155,7 @@ pub enum Reply {
     Bytes(Vec<u8>),
     Listings(Vec<Listing>),
     Preview(Preview),
+    Decoded(Decoded),
     /// `None` if no query returned the cell.
     NullCause(Option<NullCause>),
     ImportDraft(Box<ImportDraft>),

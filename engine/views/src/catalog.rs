@@ -10,6 +10,7 @@ use skep_protocol::{
     Buckets, Catalog, ColumnView, DatabaseView, PartitionPage, PartitionView, TableDetail, TableKind, TableName,
     TableView,
 };
+use skep_types::StorageFormat;
 
 use crate::files::location;
 
@@ -61,15 +62,10 @@ pub fn detail(session: &Session, name: &TableName) -> Result<TableDetail> {
     };
     let summaries = directories.iter().filter_map(|directory| session.files().data_summary(directory).ok());
     let (files, bytes) = summaries.fold((0, 0), |total, one| (total.0 + one.0, total.1 + one.1));
-    let input_format = table.storage.format.input_format.rsplit('.').next().unwrap_or_default();
     Ok(TableDetail {
         table: view(table),
         location: own.as_ref().map(location),
-        format: input_format
-            .trim_end_matches("InputFormat")
-            .trim_start_matches("Mapred")
-            .trim_end_matches("Container")
-            .to_owned(),
+        format: format_name(&table.storage.format),
         files: files as u32,
         bytes,
         buckets: table.storage.bucketing.as_ref().map(|bucketing| Buckets {
@@ -85,6 +81,16 @@ pub fn detail(session: &Session, name: &TableName) -> Result<TableDetail> {
             .collect(),
         ddl: skep_ddl::create_table_statement(table),
     })
+}
+
+/// Such as `TEXT` or `ORC`.
+pub fn format_name(format: &StorageFormat) -> String {
+    let class = format.input_format.rsplit('.').next().unwrap_or_default();
+    class
+        .trim_end_matches("InputFormat")
+        .trim_start_matches("Mapred")
+        .trim_end_matches("Container")
+        .to_ascii_uppercase()
 }
 
 /// A file's bucket is the first number in its name, as in `000002_0` and `bucket_00002`.

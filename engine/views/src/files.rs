@@ -71,9 +71,11 @@ pub async fn preview(session: &Session, file: &Location, limit: u32) -> Result<P
     let split = session.client.settings.get(keys::SPLIT_MAX_SIZE).max(1) as u64;
     let is_whole = skep_formats::Codec::of_file(uri.name()).is_some();
     let splits = skep_scheduler::file_splits(bytes, split.max(bytes / MOST_SPLITS));
+    let head = files.read_range(&uri, 0..bytes.min(limit.into())).await.map_err(plainly)?;
     Ok(Preview {
         bytes,
-        head: files.read_range(&uri, 0..bytes.min(limit.into())).await.map_err(plainly)?,
+        is_packed: crate::decode::is_packed(uri.name(), &head),
+        head,
         block_sizes: content.blocks.iter().map(|block| block.length as u64).collect(),
         split_sizes: if is_whole { vec![bytes] } else { splits.iter().map(|part| part.end - part.start).collect() },
     })

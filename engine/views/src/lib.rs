@@ -2,6 +2,7 @@
 
 mod catalog;
 mod changes;
+mod decode;
 mod editor;
 mod files;
 mod journeys;
@@ -81,6 +82,9 @@ impl Views {
             }
             Request::List { directories } => Reply::Listings(files::list(session, directories)),
             Request::Preview { file, limit } => Reply::Preview(files::preview(session, &file, limit).await?),
+            Request::Decode { file, limit } => Reply::Decoded(
+                decode::decode(session, &file, limit, &|outcome| self.results.borrow_mut().keep(outcome)).await?,
+            ),
             Request::Edit(edit) => files::edit(session, &edit).await.map(|()| Reply::Done)?,
             Request::WhyNull { result, arrangement, row, column } => {
                 let cell = self.results.borrow_mut().arranged(result, &arrangement)?.null_cell(row, column);

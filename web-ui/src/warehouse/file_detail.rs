@@ -3,13 +3,16 @@
 use skep_protocol::{Disk, Location, Preview, Reply, Request};
 use yew::prelude::*;
 
+use super::packed::PackedFile;
 use crate::env::{Env, use_env};
 use crate::figures::{self, percent};
 use crate::hooks::use_answer;
 use crate::state::{Action, Dialog, Naming};
 use crate::widgets::{Button, Icon, empty, pending, scroller, span};
 
-const PREVIEW_BYTES: u32 = 32 * 1024;
+pub const PREVIEW_BYTES: u32 = 32 * 1024;
+/// Nearly every byte of a binary file is spelled out, so fewer are shown.
+const BINARY_BYTES: usize = 2048;
 const PREVIEW_LINES: usize = 200;
 
 #[derive(Properties, PartialEq)]
@@ -41,7 +44,11 @@ pub fn FileDetail(Props { file }: &Props) -> Html {
                 {empty(Icon::File, t!(env, "This file is empty", "这是一个空文件"), t!(env, "Edit it to add some lines.", "点击“编辑”即可添加内容。"))}
             } else {
                 {layout(&env, file, preview)}
-                {scroller("raw", t!(env, "File contents", "文件内容"), contents(&env, preview))}
+                if preview.is_packed {
+                    <PackedFile file={file.clone()} raw={contents(&env, &preview.head[..preview.head.len().min(BINARY_BYTES)], preview.bytes)} />
+                } else {
+                    {contents(&env, &preview.head, preview.bytes)}
+                }
             }
         </div>
     }
@@ -62,15 +69,17 @@ fn layout(env: &Env, file: &Location, preview: &Preview) -> Html {
     }
 }
 
-fn contents(env: &Env, preview: &Preview) -> Html {
-    let lines: Vec<&[u8]> = preview.head.split_inclusive(|byte| *byte == b'\n').take(PREVIEW_LINES).collect();
+/// The `head` of a file of so many `bytes`.
+pub fn contents(env: &Env, head: &[u8], bytes: u64) -> Html {
+    let lines: Vec<&[u8]> = head.split_inclusive(|byte| *byte == b'\n').take(PREVIEW_LINES).collect();
     let shown: u64 = lines.iter().map(|line| line.len() as u64).sum();
-    html! {
+    let content = html! {
         <>
             {for lines.into_iter().map(|line| html! { <div class="line">{raw_line(line)}</div> })}
-            if shown < preview.bytes { <p class="aside-note">{t!(env, "This is the first {}.", "仅显示前 {}。", figures::size(shown))}</p> }
+            if shown < bytes { <p class="aside-note">{t!(env, "This is the first {}.", "仅显示前 {}。", figures::size(shown))}</p> }
         </>
-    }
+    };
+    scroller("raw", t!(env, "File contents", "文件内容"), content)
 }
 
 /// Text as it is, but for control characters and bytes that are not UTF-8, which are spelled out as HQL writes them.

@@ -2,6 +2,7 @@
 
 mod file_detail;
 mod file_tree;
+mod packed;
 mod partitions;
 mod table_detail;
 mod table_tree;
