@@ -60,7 +60,7 @@ test('a Beeline session connects, hides the password and draws its table', async
 });
 
 test('a dated load script is written in vi and run with sh', async (t) => {
-  const { page, enter, input } = await openTerminal(t);
+  const { page, enter, input, screen } = await openTerminal(t);
   await enter('vi load.sh');
   await retype(page.getByRole('textbox', { name: 'File editor' }), `day=$(date -d "$1 -1 day" +%F)
 hive -S -e "CREATE TABLE logs (line STRING) PARTITIONED BY (day STRING);
@@ -68,6 +68,7 @@ LOAD DATA LOCAL INPATH 'load.sh' INTO TABLE logs PARTITION (day = '$day'); SHOW 
 `);
   await button(page, 'Save').click();
   await input.and(page.locator(':focus')).waitFor();
+  assert.match(await screen(), /# vi load\.sh\n$/);
   assert.match(await enter('sh load.sh 2024-03-01'), /\nday=2024-02-29\n$/);
 });
 

@@ -20,6 +20,9 @@ test('a query lights the partitions that it read, and greys the others', async (
   await run(page);
   await file(page, 'month=2024-06').getByText('read').waitFor();
   assert.deepEqual(await page.locator('.tree .pruned .name').allInnerTexts(), ['month=2024-01', 'month=2024-02', 'month=2024-03']);
+  await file(page, 'teas').click();
+  await upload(page, 'later.tsv', '');
+  assert.match(await file(page, 'later.tsv').innerText(), /^later\.tsv\s+0 B$/);
 });
 
 test('a table shows its schema, sample, partitions, buckets, properties and DDL', async (t) => {

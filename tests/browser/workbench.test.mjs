@@ -62,6 +62,25 @@ test('a long statement shows progress, leaves the page usable, and can be cancel
   assert.deepEqual(await gridRows(page), [['1']]);
 });
 
+test('two tabs share their scripts and their warehouse', async (t) => {
+  const one = await openWorkbench(site, t);
+  const other = await one.context().newPage();
+  await other.goto(site.url());
+  await ready(other);
+  await retype(editor(one), '');
+  await editor(one).pressSequentially('CREATE TABLE seen (n INT);');
+  await run(one);
+  await treeItem(other, 'Tables', 'seen').waitFor();
+  assert.deepEqual([await editor(one).innerText(), await editor(other).innerText()], Array(2).fill('CREATE TABLE seen (n INT);'));
+});
+
+test('a script of thousands of statements ends on its last rows', async (t) => {
+  const page = await openWorkbench(site, t);
+  await run(page, Array.from({ length: 2000 }, (_, n) => `SET hivevar:n=${n};\n`).join('') + 'SELECT ${n};');
+  assert.deepEqual(await gridRows(page), [['1999']]);
+  assert.equal(await page.getByRole('combobox', { name: 'Statement' }).getByRole('option').count(), 200);
+});
+
 test('a failure keeps the line of Hive in English, and explains it in the language of the page', async (t) => {
   const page = await openWorkbench(site, t);
   await run(page, "CREATE TABLE plants (name STRING);\nSELECT '茶🐝' FROM plant;");

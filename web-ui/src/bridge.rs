@@ -25,6 +25,8 @@ extern "C" {
     pub fn download(name: &str, bytes: &JsValue);
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str) -> bool;
+    #[wasm_bindgen(js_name = askToKeepStorage)]
+    pub fn ask_to_keep_storage();
     #[wasm_bindgen(js_name = sampleFiles)]
     pub fn sample_files() -> JsValue;
 

@@ -56,6 +56,7 @@ impl Env {
         if self.busy {
             return;
         }
+        bridge::ask_to_keep_storage();
         let env = self.clone();
         spawn_local(async move {
             let ran = Rc::new(Cell::new(None::<TextRange>));

@@ -1,13 +1,21 @@
 //! The page's end of the channel to the engine, which runs in workers.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
+use gloo_timers::callback::Timeout;
 use js_sys::{Object, Uint8Array};
 use skep_protocol::{Answer, Disk, Event, Failure, Location, Reply, Request, decode, encode};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortSignal, Blob};
+use yew::Callback;
 
 use crate::bridge::{self, Skep, object};
+
+/// Events are gathered for this long, so that a script of thousands of statements redraws the page only now and then.
+const EVENT_MILLISECONDS: u32 = 60;
 
 /// Calls made before the engine has started wait for it.
 #[derive(Clone)]
@@ -46,12 +54,18 @@ impl Engine {
 
     /// Like [`Self::ask`], for a request that takes time.
     pub async fn follow(&self, request: &Request, cancel: &AbortSignal, on_event: Box<dyn Fn(Event)>) -> Answer {
-        let on_event = Closure::<dyn Fn(Vec<u8>)>::new(move |bytes: Vec<u8>| {
-            if let Ok(event) = decode(&bytes) {
-                on_event(event);
+        let waiting = Rc::new(RefCell::new(Vec::new()));
+        let deliver = Callback::from(with!([waiting] move |()| waiting.take().into_iter().for_each(&on_event)));
+        let hear = Closure::<dyn Fn(Vec<u8>)>::new(with!([deliver] move |bytes: Vec<u8>| {
+            if waiting.borrow().is_empty() {
+                Timeout::new(EVENT_MILLISECONDS, with!([deliver] move || deliver.emit(()))).forget();
             }
-        });
-        send(&self.skep().await?, request, &object(&[("onEvent", on_event.as_ref()), ("signal", cancel)])).await
+            waiting.borrow_mut().extend(decode::<Event>(&bytes));
+        }));
+        let answer =
+            send(&self.skep().await?, request, &object(&[("onEvent", hear.as_ref()), ("signal", cancel)])).await;
+        deliver.emit(());
+        answer
     }
 
     pub async fn upload(

@@ -54,7 +54,7 @@ function completion(complete: Completer): Extension {
   async function source(context: CompletionContext): Promise<CompletionResult | null> {
     if (!context.explicit && !context.matchBefore(/[\w./]/)) return null;
     const found = await complete(context.state.doc.toString(), context.pos);
-    if (!found) return null;
+    if (!found || !context.view?.hasFocus) return null;
     const options = found.candidates.map(({ label, kind, detail, help }) => {
       return { label, type: kind, detail, info: help || undefined, boost: boosts[kind] };
     });
@@ -90,7 +90,7 @@ export class Editor {
     };
     this.#extensions = [
       keymap.of([{ key: 'Mod-Enter', run: submit(false), shift: submit(true) }, ...defaultKeymap, ...historyKeymap]),
-      complete ? [completion(complete), bracketMatching()] : EditorState.lineSeparator.of('\n'),
+      complete ? [completion(complete), bracketMatching(), EditorView.lineWrapping] : EditorState.lineSeparator.of('\n'),
       lineNumbers(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),

@@ -3,4 +3,12 @@ import { copyText, download } from './transfer';
 import { Editor } from './editor';
 import { sampleFiles } from './sample';
 
-Object.assign(globalThis, { SkepPage: { Editor, copyText, download, sampleFiles } });
+let hasAsked = false;
+
+/** Asks the browser not to evict the warehouse when its disk runs low. Plain-HTTP pages and sandboxed frames cannot. */
+function askToKeepStorage(): void {
+  if (!hasAsked) navigator.storage?.persist?.().catch(() => false);
+  hasAsked = true;
+}
+
+Object.assign(globalThis, { SkepPage: { Editor, askToKeepStorage, copyText, download, sampleFiles } });

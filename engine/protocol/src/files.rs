@@ -75,6 +75,8 @@ pub struct Entry {
     pub is_directory: bool,
     /// For a directory, of all the files under it.
     pub bytes: u64,
+    /// Milliseconds since 1970.
+    pub modified: i64,
     /// The table of which this looks like a partition, though the metastore has no such partition.
     pub unregistered_in: Option<TableName>,
 }
@@ -122,6 +124,8 @@ pub struct TableRead {
     pub directory: String,
     /// The HDFS paths of the partitions and files that were not pruned, sorted.
     pub files: Vec<String>,
+    /// Milliseconds since 1970. What is newer was not there to be read.
+    pub at: i64,
     pub partitions_read: u32,
     pub partitions: u32,
 }

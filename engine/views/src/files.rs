@@ -38,7 +38,13 @@ pub fn list(session: &Session, directories: Vec<(Location, u32)>) -> Vec<Listing
             files.data_summary(&status.uri).map_or(0, |(_, bytes)| bytes)
         };
         let unregistered_in = unregistered.get(&status.uri).cloned();
-        Entry { name: status.uri.name().to_owned(), is_directory: status.is_directory(), bytes, unregistered_in }
+        Entry {
+            name: status.uri.name().to_owned(),
+            is_directory: status.is_directory(),
+            bytes,
+            modified: status.attributes.modified,
+            unregistered_in,
+        }
     };
     let listing = |((directory, limit), uri): ((Location, u32), &Uri)| {
         let children = files.list(uri).ok().filter(|_| files.is_directory(uri))?;

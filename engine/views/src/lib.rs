@@ -54,7 +54,8 @@ impl Views {
             return answer;
         }
         session.refresh().await?;
-        let reporter = Rc::new(Reporter::new(self.results.clone(), emit));
+        self.results.borrow_mut().number_from(session.host().seed);
+        let reporter = Rc::new(Reporter::new(self.results.clone(), session.host().clock.clone(), emit));
         Ok(self.answer_in(session, request, &reporter).await?)
     }
 

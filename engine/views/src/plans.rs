@@ -206,7 +206,7 @@ fn explain_rule(rule: &str) -> (Text, Text) {
     }
 }
 
-pub fn reads(planned: &Planned, metastore: &Metastore) -> Vec<TableRead> {
+pub fn reads(planned: &Planned, metastore: &Metastore, at: i64) -> Vec<TableRead> {
     // A table may be scanned several times.
     let mut scanned: BTreeMap<_, (BTreeSet<&str>, BTreeSet<String>)> = BTreeMap::new();
     for input in planned.plan.jobs.iter().flat_map(|job| &job.inputs) {
@@ -224,6 +224,7 @@ pub fn reads(planned: &Planned, metastore: &Metastore) -> Vec<TableRead> {
             table: catalog::name(table),
             directory: table.location.clone(),
             files: paths.into_iter().collect(),
+            at,
             partitions_read: partitions.len() as u32,
             partitions: metastore.partitions(table).count() as u32,
         })

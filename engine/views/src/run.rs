@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use skep_driver::{Planned, Progress, Session, Watcher};
+use skep_driver::{Clock, Planned, Progress, Session, Watcher};
 use skep_metastore::Metastore;
 use skep_parser::{ScriptStatement, split_script};
 use skep_plan::jobs::stage_name;
@@ -57,6 +57,7 @@ fn chosen_statements(script: &str, scope: Scope) -> Vec<ScriptStatement> {
 /// Flattens what it watches: a statement that runs others, as SOURCE does, ends where the first of them begins.
 pub struct Reporter {
     results: Rc<RefCell<Results>>,
+    clock: Rc<dyn Clock>,
     emit: Rc<dyn Fn(Event)>,
     /// The place in the script of the next statement to start.
     next_range: Cell<Option<TextRange>>,
@@ -65,8 +66,15 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(results: Rc<RefCell<Results>>, emit: Rc<dyn Fn(Event)>) -> Self {
-        Self { results, emit, next_range: Cell::default(), running: RefCell::default(), planned: RefCell::default() }
+    pub fn new(results: Rc<RefCell<Results>>, clock: Rc<dyn Clock>, emit: Rc<dyn Fn(Event)>) -> Self {
+        Self {
+            results,
+            clock,
+            emit,
+            next_range: Cell::default(),
+            running: RefCell::default(),
+            planned: RefCell::default(),
+        }
     }
 
     pub fn emit(&self, event: Event) {
@@ -112,6 +120,7 @@ impl Watcher for Reporter {
         let Some((written, range)) = self.running.take() else { return };
         let output = &outcome.output;
         let writes = outcome.planned.as_ref().is_some_and(|planned| planned.plan.fetch.is_none());
+        let began = (self.clock.now_millis() - outcome.milliseconds) as i64;
         let has_rows = !output.columns.is_empty() && outcome.error.is_none() && (output.row_count() > 0 || !writes);
         // A position means nothing in the script once variables have changed the text.
         let origin = range.filter(|_| written == outcome.statement).map(|range| range.from);
@@ -121,7 +130,11 @@ impl Watcher for Reporter {
             plan: outcome.planned.as_deref().map(|planned| {
                 plans::view(planned, outcome.profile.as_ref(), outcome.receipt.as_deref(), &outcome.statement)
             }),
-            reads: outcome.planned.as_deref().map(|planned| plans::reads(planned, metastore)).unwrap_or_default(),
+            reads: outcome
+                .planned
+                .as_deref()
+                .map(|planned| plans::reads(planned, metastore, began))
+                .unwrap_or_default(),
             changes: outcome.receipt.as_deref().and_then(changes::changes),
             notices: outcome.notices.clone(),
             failure: outcome.error.as_ref().map(|error| editor::failure(error, &outcome.statement, origin)),

@@ -80,7 +80,7 @@ pub fn PlanPanel(Props { statement, others }: &Props) -> Html {
     let explain_switch = Button::new("EXPLAIN".into(), local.on(|view, _| view.explaining ^= true));
     html! {
         <div ref={node} class="panel">
-            <div class="toolbar">
+            <div class="toolbar wrapping">
                 <span class="segmented">{for modes.into_iter().filter_map(switch)}</span>
                 {span("status", summary(&env, statement, plan))}
                 if mode == Mode::Graph { {explain_switch.icon(Icon::Text).pressed(view.explaining).html()} }

@@ -18,6 +18,11 @@ impl Cursor {
         *self = Self { cell, anchor: if extend { self.anchor } else { cell }, in_header: false };
     }
 
+    pub fn move_to_first_row(&mut self) {
+        self.cell.row = 0;
+        self.anchor = self.cell;
+    }
+
     pub fn selection(&self) -> Window {
         let between = |one: u32, other: u32| one.min(other)..one.max(other) + 1;
         Window { rows: between(self.cell.row, self.anchor.row), columns: between(self.cell.column, self.anchor.column) }

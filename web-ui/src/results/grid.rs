@@ -63,6 +63,14 @@ pub fn Grid(props: &Props) -> Html {
         }),
     );
 
+    use_effect_with(
+        arrangement.clone(),
+        with!([node, local] move |_: &Arrangement| {
+            node.cast::<Element>().iter().for_each(|grid| grid.set_scroll_top(0));
+            local.update(|view| view.cursor.move_to_first_row());
+        }),
+    );
+
     let view = local.get();
     let mut widths = natural_widths(result);
     view.resized.iter().for_each(|&(column, width)| widths[column as usize] = width);
@@ -74,7 +82,7 @@ pub fn Grid(props: &Props) -> Html {
     let answer = use_answer(Some(rows_in(window.clone())));
 
     let last = Cell { row: total.saturating_sub(1), column: (widths.len() as u32).saturating_sub(1) };
-    let cursor = view.cursor;
+    let (cursor, total) = (view.cursor, *total);
     let onkeydown = with!([env, node, local, geometry, on_sort, on_open] move |event: KeyboardEvent| {
         let (key, control, cursor) = (event.key(), event.ctrl_key() || event.meta_key(), local.get().cursor);
         let column = cursor.cell.column;
@@ -82,7 +90,7 @@ pub fn Grid(props: &Props) -> Html {
         match &*key {
             "c" if control => copy(&env, rows_in(cursor.selection()), &cursor.selection()),
             "Enter" | " " if cursor.in_header => on_sort.emit(column),
-            "Enter" => on_open.emit(cursor.cell),
+            "Enter" if cursor.cell.row < total => on_open.emit(cursor.cell),
             "+" | "=" if !control => local.update(|view| view.resize(column, width + 24)),
             "-" if !control => local.update(|view| view.resize(column, width - 24)),
             key => {
@@ -145,7 +153,7 @@ pub fn Grid(props: &Props) -> Html {
                 {for window.columns.clone().map(|column| drawing.heading(column))}
             </div>
             <div class="body" role="presentation" style={format!("height:{}px", geometry.height())}
-                data-empty={(*total == 0).then(|| t!(env, "No rows", "没有数据行"))}>
+                data-empty={(total == 0).then(|| t!(env, "No rows", "没有数据行"))}>
                 <div role="rowgroup" style={format!("transform:translateY({}px)", geometry.top(window.rows.start))}>
                     {for window.rows.map(|row| drawing.row(row))}
                 </div>

@@ -34,10 +34,10 @@ pub fn FileDetail(Props { file }: &Props) -> Html {
             <div class="toolbar wrapping">
                 {span("badge", disk)}{span("status path", file.path.clone())}
                 {Button::new(t!(env, "Copy path", "复制路径"), copy).only(Icon::Copy).html()}
-                {ask(t!(env, "Edit", "编辑"), Icon::Code, Dialog::EditFile { file: file.clone(), is_new: false })}
+                {ask(t!(env, "Edit", "编辑"), Icon::Pencil, Dialog::EditFile { file: file.clone(), is_new: false })}
                 {ask(t!(env, "Make a table from this file", "用此文件建表"), Icon::Wand, Dialog::Import(Some(file.clone())))}
                 {Button::new(t!(env, "Download", "下载"), download).only(Icon::Download).html()}
-                {ask(t!(env, "Rename", "重命名"), Icon::Pencil, Dialog::Name(Naming::File(file.clone())))}
+                {ask(t!(env, "Rename", "重命名"), Icon::Rename, Dialog::Name(Naming::File(file.clone())))}
                 {ask(t!(env, "Delete", "删除"), Icon::Trash, Dialog::Delete(file.clone()))}
             </div>
             if preview.bytes == 0 {

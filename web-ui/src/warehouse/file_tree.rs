@@ -128,7 +128,7 @@ pub fn FileTree(Props { reads, shown }: &Props) -> Html {
                     .title(t!(env, "Upload to {}", "上传到 {}", directory.path)).html()}
                 {file_menu(&env, directory, target.map(|(location, _)| location))}
             </div>
-            {unregistered.map(|table| repair_banner(&env, table))}
+            if let Some(table) = unregistered { {repair_banner(&env, table)} }
             <div class="scroller">
                 if listings.is_empty() && answer.reply().is_none() {
                     {pending(&env, &answer)}
@@ -150,7 +150,7 @@ fn file_menu(env: &Env, directory: Location, target: Option<&Location>) -> Html 
         let name = target.name();
         items.push(item(
             t!(env, "Rename {name}", "重命名 {name}"),
-            Icon::Pencil,
+            Icon::Rename,
             Dialog::Name(Naming::File(target.clone())),
         ));
         items.push(item(t!(env, "Delete {name}", "删除 {name}"), Icon::Trash, Dialog::Delete(target.clone())));
@@ -205,8 +205,10 @@ impl<'a> Walk<'a> {
         let mark = match was_read(self.reads, &location) {
             _ if entry.unregistered_in.is_some() => Some(("unregistered", t!(env, "not in metastore", "未登记"))),
             Some(true) => Some(("read", t!(env, "read", "已读取"))),
-            Some(false) => Some(("pruned", t!(env, "pruned", "已裁剪"))),
-            None => None,
+            Some(false) if self.reads.iter().all(|read| entry.modified <= read.at) => {
+                Some(("pruned", t!(env, "pruned", "已裁剪")))
+            }
+            _ => None,
         };
         let (kind, icon) = if entry.is_directory { (Kind::Directory, Icon::Folder) } else { (Kind::File, Icon::File) };
         self.add(
@@ -239,7 +241,7 @@ mod tests {
     fn a_name_that_begins_like_a_read_one_is_still_pruned() {
         let table = TableName { database: "default".into(), name: "t".into() };
         let files = vec!["/t/day=10/000000_0".to_owned()];
-        let reads = [TableRead { table, directory: "/t".into(), files, partitions_read: 1, partitions: 2 }];
+        let reads = [TableRead { table, directory: "/t".into(), files, at: 0, partitions_read: 1, partitions: 2 }];
         let paths = ["/t", "/t/day=10", "/t/day=10/000000_0", "/t/day=1", "/t/day=10/000001_0", "/t2"];
         let marks = paths.map(|path| was_read(&reads, &Location::new(Disk::Hdfs, path)));
         assert_eq!(marks, [Some(true), Some(true), Some(true), Some(false), Some(false), None]);

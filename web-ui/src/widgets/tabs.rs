@@ -21,15 +21,15 @@ impl Tab {
 }
 
 pub fn tabs(class: &'static str, label: AttrValue, tabs: Vec<Tab>) -> Html {
-    let tab = |Tab { label, icon, selected, onclick }| {
+    let tab = |(index, Tab { label, icon, selected, onclick }): (usize, Tab)| {
         html! {
-            <button type="button" role="tab" aria-selected={dom::aria(selected)} tabindex={if selected { "0" } else { "-1" }} {onclick}>
+            <button key={index} type="button" role="tab" aria-selected={dom::aria(selected)} tabindex={if selected { "0" } else { "-1" }} {onclick}>
                 {for icon.map(Icon::html)}<span>{label}</span>
             </button>
         }
     };
     html! {
-        <div {class} role="tablist" aria-label={label} onkeydown={step}>{for tabs.into_iter().map(tab)}</div>
+        <div {class} role="tablist" aria-label={label} onkeydown={step}>{for tabs.into_iter().enumerate().map(tab)}</div>
     }
 }
 

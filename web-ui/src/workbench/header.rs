@@ -10,9 +10,11 @@ use crate::widgets::{Button, Icon, menu, span};
 pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
     let (class, words, reason) = match &state.engine {
         EngineStatus::Starting => ("starting", t!(env, "Starting…", "正在启动…"), None),
-        EngineStatus::Saving => ("saving", t!(env, "Saved in this browser", "已保存在此浏览器中"), None),
+        EngineStatus::Saving => {
+            ("saving", t!(env, "Saved", "已保存"), Some(t!(env, "Kept in this browser only", "仅保存在此浏览器中")))
+        }
         EngineStatus::NotSaving(why) => {
-            ("unsaved", t!(env, "Not saved: memory only", "未保存：仅在内存中"), Some(why.line.clone()))
+            ("unsaved", t!(env, "Not saved: memory only", "未保存：仅在内存中"), Some(why.line.clone().into()))
         }
         EngineStatus::Failed(_) => ("unsaved", t!(env, "Stopped", "已停止"), None),
     };

@@ -37,7 +37,7 @@ pub fn Library(Props { saved }: &Props) -> Html {
             <li key={id}>
                 {Button::new(name.clone(), env.on(Action::ShowScript(id))).icon(Icon::File).look("quiet").html()}
                 {span("status code", gist(&script.text))}
-                {Button::new(t!(env, "Rename {name}", "重命名 {name}"), env.on(rename)).only(Icon::Pencil).html()}
+                {Button::new(t!(env, "Rename {name}", "重命名 {name}"), env.on(rename)).only(Icon::Rename).html()}
                 {Button::new(t!(env, "Download {name}", "下载 {name}"), download).only(Icon::Download).html()}
                 {delete.html()}
             </li>

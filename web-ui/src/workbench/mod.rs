@@ -92,7 +92,8 @@ pub fn Workbench() -> Html {
                         {pane_tabs(&env, state.pane)}
                     </main>
                 }
-                {state.dialog.as_ref().map(|dialog| dialogs::dialog(&env, dialog, &state))}
+                // Yew pairs children from the last, so one that comes and goes must hold its place with `if`.
+                if let Some(dialog) = &state.dialog { {dialogs::dialog(&env, dialog, &state)} }
                 <div class="notices" role="status">{state.notice.as_deref().filter(|_| state.dialog.is_none()).map(|notice| toast(&env, notice))}</div>
             </div>
         </ContextProvider<Env>>
@@ -103,6 +104,8 @@ pub fn Workbench() -> Html {
 fn start(env: Env) -> impl FnOnce() {
     share::open_from_address(&env);
     let listeners = [
+        // Another tab may have changed the warehouse.
+        EventListener::new(&dom::window(), "focus", with!([env] move |_| env.dispatch(Action::WarehouseChanged))),
         EventListener::new(&dom::window(), "hashchange", with!([env] move |_| share::open_from_address(&env))),
         EventListener::new(
             &dom::window(),

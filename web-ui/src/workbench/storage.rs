@@ -13,6 +13,12 @@ use crate::state::{Saved, Theme};
 
 const KEY: &str = "skep.workbench";
 
+thread_local! {
+    /// What was loaded is not written back, since another tab may have typed more meanwhile.
+    static LAST_SEEN: Cell<String> = const { Cell::new(String::new()) };
+    static FAILING: Cell<bool> = const { Cell::new(false) };
+}
+
 /// `None` where the browser blocks storage, which the header already reports.
 fn storage() -> Option<Storage> {
     dom::window().local_storage().ok().flatten()
@@ -20,12 +26,17 @@ fn storage() -> Option<Storage> {
 
 pub fn load() -> Saved {
     let text = storage().and_then(|storage| storage.get_item(KEY).ok()?);
-    text.and_then(|text| from_json(&text)).unwrap_or_else(|| Saved::first_visit(browser_language()))
+    let saved = text.as_deref().and_then(from_json).unwrap_or_else(|| Saved::first_visit(browser_language()));
+    LAST_SEEN.set(text.unwrap_or_default());
+    saved
 }
 
 pub fn save(env: &Env, saved: &Saved) {
-    thread_local!(static FAILING: Cell<bool> = const { Cell::new(false) });
-    let failed = storage().is_some_and(|storage| storage.set_item(KEY, &to_json(saved)).is_err());
+    let text = to_json(saved);
+    if LAST_SEEN.replace(text.clone()) == text {
+        return;
+    }
+    let failed = storage().is_some_and(|storage| storage.set_item(KEY, &text).is_err());
     if !FAILING.replace(failed) && failed {
         env.complain(Failure::new(&t!(
             env,

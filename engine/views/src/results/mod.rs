@@ -41,6 +41,13 @@ pub struct Kept {
 }
 
 impl Results {
+    /// An engine that replaces one which crashed must not give new rows the ids that the page still holds.
+    pub fn number_from(&mut self, seed: u64) {
+        if self.kept.is_empty() {
+            self.last_id = (seed % (1 << 30)) as u32;
+        }
+    }
+
     pub fn keep(&mut self, Outcome { output, planned, .. }: &Outcome) -> ResultSummary {
         self.last_id += 1;
         let mut starts = vec![0];
