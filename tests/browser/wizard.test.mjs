@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { useSite } from '../support/browser.mjs';
-import { button, gridRows, openWorkbench, run, settled, upload } from '../support/workbench.mjs';
+import { button, gridRows, openWorkbench, run, settled, treeItem, upload } from '../support/workbench.mjs';
 
 const site = useSite();
 
@@ -35,6 +35,20 @@ test('the wizard asks for the encoding of a file that is not UTF-8', async (cont
   await page.getByText('Line 2 is not text in this encoding').waitFor();
   await page.getByLabel('Encoding').selectOption('GBK');
   await page.getByRole('cell', { name: '茶' }).waitFor();
+});
+
+test('the wizard takes the columns of an ORC file from the file', async (context) => {
+  const page = await openWorkbench(site, context);
+  await run(page, `
+    create table source stored as orc as select 7 as \`order\`, named_struct('from', array('cn')) as origin;
+    dfs -get /user/hive/warehouse/source/000000_0 /root/teas.orc`);
+  await treeItem(page, 'Files', 'teas.orc').click();
+  await button(page, 'Make a table from this file').click();
+  await page.getByText('STORED AS ORC;').waitFor();
+  await button(page, 'Create table').click();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await run(page, 'select * from teas');
+  assert.deepEqual(await gridRows(page), [['7', '{"from":["cn"]}']]);
 });
 
 test('a NULL shows its line and cause, and the fix works', async (context) => {

@@ -27,6 +27,8 @@ pub enum FileLayout {
     Delimited(u8),
     /// One object for each row: on lines, or in an array.
     Json,
+    /// ORC, Parquet or Avro: the file names its own columns, and is loaded as it is.
+    SelfDescribing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use skep_driver::Session;
 use skep_error::{Error, Result, Text};
-use skep_protocol::{ImportChoices, Location, Reply, TableName};
+use skep_formats::describe;
+use skep_protocol::{FileLayout, ImportChoices, Location, Reply, TableName};
 use skep_wizard::{Draft, SAMPLE_BYTES};
 
 use crate::files::uri;
@@ -22,6 +23,14 @@ pub async fn draft(session: &Session, file: &Location, choices: &ImportChoices) 
     }
     let head = files.read_range(&uri, 0..SAMPLE_BYTES as u64 + 1).await?;
     let is_taken = |name: &str| session.metastore().table(&session.client.catalog.database, name).is_some();
+    // Only a file that begins like one of these formats is read whole. Text may, too.
+    if !matches!(describe(uri.name(), head.clone().into()), Ok(None))
+        && let Ok(Some(found)) = describe(uri.name(), files.read(&uri).await?.into())
+        && let Some(format) =
+            ["ORC", "PARQUET", "AVRO"].into_iter().find(|it| found.format.serde.to_ascii_uppercase().contains(it))
+    {
+        return Ok(Draft::self_describing(file.name(), format, &found.fields, choices, &is_taken));
+    }
     Ok(Draft::new(file.name(), &head, choices, &is_taken))
 }
 
@@ -29,15 +38,19 @@ pub async fn prepare(session: &mut Session, file: &Location, choices: &ImportCho
     let refuse = |problem: Text| Error::command(format!("{} was not imported", file.name())).with_hint(problem);
     let draft = draft(session, file, choices).await?;
     draft.view.problem.clone().map_or(Ok(()), |problem| Err(refuse(problem)))?;
-    let bytes = session.files().read(&uri(file)).await?;
-    let (text, host) = (skep_wizard::decode(&bytes, choices), session.host().clone());
+    let (source, target, host) = (uri(file), uri(&draft.view.clean_copy), session.host().clone());
     let written = session.change_files(async |files| {
+        if draft.view.layout == FileLayout::SelfDescribing {
+            return Ok(files.create(&target, files.content(&source)?)?);
+        }
+        let bytes = files.read(&source).await?;
+        let text = skep_wizard::decode(&bytes, choices);
         let (mut copy, mut writer) = (draft.clean_copy(&text), files.block_writer());
         while let Some(chunk) = Some(copy.next_chunk().map_err(refuse)?).filter(|chunk| !chunk.is_empty()) {
             host.checkpoint().await?;
             writer.push(chunk.as_bytes()).await?;
         }
-        Ok(files.create(&uri(&draft.view.clean_copy), writer.finish().await?)?)
+        Ok(files.create(&target, writer.finish().await?)?)
     });
     written.await?;
     let table = TableName { database: session.client.catalog.database.clone(), name: draft.view.table };

@@ -48,11 +48,8 @@ pub fn parse(cell: &str, day_first: Option<bool>) -> Option<Moment<'_>> {
             (day, month, None) => (third, month, Some(day).filter(|_| day == month)?),
         },
     };
-    let date = CivilDate {
-        year: number(year).filter(|_| year.len() == 4)?.into(),
-        month: month.try_into().ok()?,
-        day: day.try_into().ok()?,
-    };
+    let date =
+        CivilDate { year: number(year).filter(|_| year.len() == 4)?.into(), month: month.into(), day: day.into() };
     ((1..=12).contains(&month) && CivilDate::from_days(date.to_days()) == date).then_some(Moment { date, time })
 }
 

@@ -2,6 +2,7 @@
 
 use skep_error::{Text, text};
 use skep_protocol::{Disk, FileLayout, ImportChoices, ImportDraft, Location};
+use skep_types::Field;
 
 use crate::columns::{self, plain_name, unused};
 use crate::rows::{Row, Rows};
@@ -42,35 +43,43 @@ impl Draft {
         let style = columns::style(&rows, layout, choices, &mut notes);
         let columns = columns::columns(headings, &rows, style, choices, &mut notes);
 
-        let stem =
-            plain_name(name.rsplit_once('.').map_or(name, |(stem, _)| stem)).unwrap_or_else(|| "imported".into());
-        let table = choices.table.as_ref().map_or_else(|| unused(&stem, is_taken), |table| table.trim().to_lowercase());
-        let clean_copy = Location::new(Disk::Local, format!("/tmp/import/{}.tsv", plain_name(&table).unwrap_or(stem)));
+        let view = blank_view(name, "tsv", layout, choices, is_taken);
         let escapes = !is_whole
             || rows
                 .iter()
                 .any(|row| row.cells.iter().any(|cell| cell != "\\N" && cell.contains(['\t', '\n', '\r', '\\'])));
-        let script = script::script(&table, &columns, &clean_copy.path, escapes);
+        let script = script::for_text(&view, &columns, escapes);
 
         let (Style { decimal_comma, day_first }, has_header) = (style, header.is_some());
-        let view = ImportDraft {
-            table,
-            layout,
-            skipped_lines,
-            has_header,
-            decimal_comma,
-            day_first,
-            columns,
-            rows: Vec::new(),
-            notes,
-            problem: None,
-            clean_copy,
-            script,
-        };
+        let view = ImportDraft { skipped_lines, has_header, decimal_comma, day_first, columns, notes, script, ..view };
         let mut draft = Self { view, header, escapes };
+        let empty = (width == 0).then(|| text!("There are no rows in this file.", "这个文件中没有数据。"));
         let misfit = draft.try_rows(&rows).err();
-        draft.view.problem = not_text(head).or(problem).or_else(|| check_names(&draft.view, is_taken)).or(misfit);
+        draft.view.problem =
+            not_text(head).or(problem).or(empty).or_else(|| check_names(&draft.view, is_taken)).or(misfit);
         draft
+    }
+
+    /// For a file that says what `fields` it has. `format` is the word after STORED AS.
+    pub fn self_describing(
+        name: &str,
+        format: &str,
+        fields: &[Field],
+        choices: &ImportChoices,
+        is_taken: &dyn Fn(&str) -> bool,
+    ) -> Self {
+        let mut view = blank_view(name, &format.to_ascii_lowercase(), FileLayout::SelfDescribing, choices, is_taken);
+        (view.script, view.problem) = (script::for_format(&view, fields, format), check_names(&view, is_taken));
+        // Backticks do not protect a name from variable substitution or the splitting of scripts.
+        if let Some(Field { name, .. }) =
+            fields.iter().find(|it| format!("{} {}", it.name, it.ty).contains(['$', ';', '\n', '\r']))
+        {
+            view.problem = Some(text!(
+                "The column {name} has a name that HiveQL cannot spell.",
+                "列 {name} 的名称无法用 HiveQL 表示。"
+            ));
+        }
+        Self { view, header: None, escapes: false }
     }
 
     /// Fills in the rows to show, and finds the first value that does not fit.
@@ -83,6 +92,35 @@ impl Draft {
             }
         }
         Ok(())
+    }
+}
+
+/// With the table's name and the place of the copy, and nothing else yet.
+fn blank_view(
+    file: &str,
+    extension: &str,
+    layout: FileLayout,
+    choices: &ImportChoices,
+    is_taken: &dyn Fn(&str) -> bool,
+) -> ImportDraft {
+    let stem = plain_name(file.rsplit_once('.').map_or(file, |(stem, _)| stem)).unwrap_or_else(|| "imported".into());
+    let table = choices.table.as_ref().map_or_else(|| unused(&stem, is_taken), |table| table.trim().to_lowercase());
+    ImportDraft {
+        clean_copy: Location::new(
+            Disk::Local,
+            format!("/tmp/import/{}.{extension}", plain_name(&table).unwrap_or(stem)),
+        ),
+        table,
+        layout,
+        skipped_lines: 0,
+        has_header: false,
+        decimal_comma: false,
+        day_first: None,
+        columns: Vec::new(),
+        rows: Vec::new(),
+        notes: Vec::new(),
+        problem: None,
+        script: String::new(),
     }
 }
 
@@ -171,9 +209,7 @@ fn check_names(ImportDraft { table, columns, .. }: &ImportDraft, is_taken: &dyn 
         !(1..=128).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
     let mut seen = std::collections::BTreeSet::new();
-    if columns.is_empty() {
-        Some(text!("There are no rows in this file.", "这个文件中没有数据。"))
-    } else if let Some(name) = columns.iter().map(|column| &column.name).chain([table]).find(|name| is_bad(name)) {
+    if let Some(name) = columns.iter().map(|column| &column.name).chain([table]).find(|name| is_bad(name)) {
         Some(text!(
             "'{name}' will not do as a name. Use letters, digits and _.",
             "'{name}' 不能用作名称。请使用英文字母、数字和 _。"

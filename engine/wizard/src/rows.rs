@@ -57,6 +57,7 @@ impl<'a> Rows<'a> {
     pub fn new(text: &'a str, layout: FileLayout) -> Self {
         let source = match layout {
             FileLayout::Json => Source::Json(0),
+            FileLayout::SelfDescribing => Source::Json(text.len()),
             FileLayout::Delimited(delimiter) => {
                 let mut builder = csv::ReaderBuilder::new();
                 builder.delimiter(delimiter).has_headers(false).flexible(true);

@@ -75,3 +75,10 @@ load data local inpath '/root/data/load/shelf/plain' into table late partition (
 alter table late set serdeproperties ('field.delim'=',');
 select * from late;
 --> 3	white	1
+
+-- INSERT writes in the table's format, so the partition takes that even when its old files stay.
+alter table late partition (k=1) set serdeproperties ('field.delim'='|');
+insert into late partition (k=1) values (4, 'oolong');
+select * from late;
+--> 4	oolong	1
+--> 3	white	1

@@ -3,7 +3,7 @@
 mod options;
 mod preview;
 
-use skep_protocol::{ImportChoices, Location, Reply, Request};
+use skep_protocol::{FileLayout, ImportChoices, Location, Reply, Request};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -23,7 +23,7 @@ pub fn file_dialog(env: &Env) -> Html {
     html! {
         <Modal title={t!(env, "Make a table from a file", "从文件建表")}>
             <label class="field">
-                {t!(env, "A CSV, TSV or JSON Lines file. It is uploaded to /root.", "CSV、TSV 或 JSON Lines 文件，将上传到 /root。")}
+                {t!(env, "A CSV, TSV, JSON, ORC, Parquet or Avro file. It is uploaded to /root.", "CSV、TSV、JSON、ORC、Parquet 或 Avro 文件，将上传到 /root。")}
                 <input type="file" disabled={env.busy} {onchange} />
             </label>
         </Modal>
@@ -66,6 +66,8 @@ pub fn Wizard(Props { file }: &Props) -> Html {
                     "Hive reads only plain delimited lines, so the rows are first written to a clean copy. Then this runs:",
                     "Hive 只能读取纯分隔符文本，因此会先把数据写成一份规整的副本，然后运行："
                 )}</p>
+            }
+            if !draft.columns.is_empty() || draft.layout == FileLayout::SelfDescribing {
                 <pre class="code" role="group" aria-label="HiveQL" tabindex="0">{draft.script.trim_end().to_owned()}</pre>
             }
         </Modal>

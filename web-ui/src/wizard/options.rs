@@ -38,9 +38,13 @@ pub fn options(env: &Env, draft: &ImportDraft, local: &Local<ImportChoices>) -> 
     let on_mark = local.on(|choices, at: usize| choices.decimal_comma = Some(at == 1));
     let on_order = local.on(|choices, at: usize| choices.day_first = DATE_ORDERS[at]);
     let table = choices.table.clone().unwrap_or_else(|| draft.table.clone());
+    let table = html! { <label class="choice"><span>{t!(env, "Table", "表名")}</span><input type="text" spellcheck="false" value={table} oninput={on_table} /></label> };
+    if draft.layout == FileLayout::SelfDescribing {
+        return html! { <div class="options">{table}</div> };
+    }
     html! {
         <div class="options">
-            <label class="choice"><span>{t!(env, "Table", "表名")}</span><input type="text" spellcheck="false" value={table} oninput={on_table} /></label>
+            {table}
             {choice(t!(env, "Encoding", "编码"), ENCODINGS.map(AttrValue::from).into(), encoding, on_encoding)}
             {choice(t!(env, "Delimiter", "分隔符"), layout_names, layout, on_layout)}
             if draft.layout != FileLayout::Json {

@@ -105,18 +105,20 @@ impl RecordLog {
         if header != self.seen.header {
             self.seen = Seen { header, bytes: header_bytes, ..Seen::default() };
         }
+        if header.format > FORMAT_VERSION {
+            return Ok(());
+        }
         reader.seek(SeekFrom::Start(self.seen.bytes))?;
-        while header.format <= FORMAT_VERSION {
+        loop {
             text.clear();
             reader.read_until(b'\n', &mut text)?;
             match serde_json::from_slice::<Line>(&text) {
                 Ok(line) if text.ends_with(b"\n") => self.take_in(line, text.len()),
                 // Only an appended last line can be torn. Anything else is damage, which no commit may build on.
                 Err(cause) if self.seen.lines == 0 || !reader.fill_buf()?.is_empty() => return Err(cause.into()),
-                _ => break,
+                _ => return Ok(()),
             }
         }
-        Ok(())
     }
 
     fn take_in(&mut self, line: Line<'_>, bytes: usize) {

@@ -173,7 +173,7 @@ impl Execution<'_, '_> {
         let is_new = existing.is_none();
         let mut partition = existing.unwrap_or_else(|| Partition::new(&table, values, now));
         let summary = fill_directory(&partition.location)?;
-        if matches!(arrival, Arrival::Insert { overwrite: true, .. } | Arrival::Load { overwrite: true }) {
+        if matches!(arrival, Arrival::Insert { .. } | Arrival::Load { overwrite: true }) {
             // It takes the table's format and buckets, but keeps its own columns.
             let columns = partition.storage(&table).columns.clone();
             partition.set_storage(&table, Storage { columns, ..table.storage.clone() });

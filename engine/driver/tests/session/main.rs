@@ -4,6 +4,7 @@ mod bench;
 mod faults;
 mod faulty;
 mod nulls;
+mod settings;
 mod undo;
 mod workload;
 mod workspace;
