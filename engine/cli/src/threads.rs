@@ -19,8 +19,8 @@ use skep_store::{BlockId, Buffer, missing_block};
 use crate::host::SystemClock;
 use crate::store::{Blocks, locked};
 
-/// The operating system caches the blocks' files already.
-const CACHE_BYTES: usize = 0;
+/// For each thread.
+const CACHE_BYTES: usize = 256 << 20;
 const STACK_BYTES: usize = 8 << 20;
 
 pub struct Threads {

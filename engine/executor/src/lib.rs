@@ -1,6 +1,7 @@
 //! Runs one task. It does no I/O and has no clock: the host calls [`Task::step`] until it is done, and between steps
 //! fetches blocks, stores outputs and notices a cancel.
 
+mod cache;
 mod input;
 mod operators;
 mod outbox;

@@ -11,13 +11,14 @@ use crate::Step;
 pub struct Outbox {
     writer: u64,
     written: u32,
+    pub scratch_bytes: u64,
     ready: VecDeque<Step>,
     outputs: Vec<Output>,
 }
 
 impl Outbox {
     pub fn new(writer: u64) -> Self {
-        Self { writer, written: 0, ready: VecDeque::new(), outputs: Vec::new() }
+        Self { writer, written: 0, scratch_bytes: 0, ready: VecDeque::new(), outputs: Vec::new() }
     }
 
     pub fn next_step(&mut self) -> Option<Step> {
@@ -32,7 +33,9 @@ impl Outbox {
         let block = BlockId { writer: self.writer, number: self.written };
         self.written += 1;
         output.blocks.push(Block::describing(block, &bytes));
-        self.ready.push_back(Step::Output { block, bytes, durable: matches!(output.channel, Channel::File { .. }) });
+        let durable = matches!(output.channel, Channel::File { .. });
+        self.scratch_bytes += if durable { 0 } else { bytes.len() as u64 };
+        self.ready.push_back(Step::Output { block, bytes, durable });
     }
 }
 

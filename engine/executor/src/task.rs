@@ -64,15 +64,21 @@ impl Task {
         let Some(pipeline) = &mut self.pipeline else { return self.prepare(worker) };
         for _ in 0..MOVES_PER_STEP {
             if let Some(output) = self.outbox.next_step() {
-                return Ok(output);
+                return self.spec.program.check_memory(self.outbox.scratch_bytes).map(|()| output);
             }
             if pipeline.advance(&mut self.outbox)? {
                 continue;
             }
             if pipeline.is_closed() {
                 let (outputs, counters) = (self.outbox.take_outputs(), pipeline.counters());
-                let bytes_read = self.input.bytes_read();
-                return Ok(Step::Done(TaskReport { outputs, counters, bytes_read, ..TaskReport::default() }));
+                let Input { bytes_read, skipped_parts, .. } = self.input;
+                return Ok(Step::Done(TaskReport {
+                    outputs,
+                    counters,
+                    bytes_read,
+                    skipped_parts,
+                    ..TaskReport::default()
+                }));
             }
             match if pipeline.is_satisfied() { Read::End } else { self.input.read(&self.spec, worker)? } {
                 Read::Batch(batch) => pipeline.feed(batch),

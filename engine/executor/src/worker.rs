@@ -1,34 +1,30 @@
 //! What one worker keeps from task to task.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use arrow_buffer::Buffer;
 use skep_error::Result;
-use skep_plan::operator::OperatorId;
-use skep_plan::task::TaskSpec;
+use skep_plan::operator::{OperatorId, OperatorKind};
+use skep_plan::task::{TaskInput, TaskSpec};
 use skep_store::BlockId;
 
 use crate::Task;
+use crate::cache::{Cache, Item, Key};
+use crate::input::needs_blocks;
 use crate::operators::HeldTable;
 
 pub struct Worker {
-    budget: usize,
-    cached_bytes: usize,
-    /// Each with the tick of its last use.
-    blocks: HashMap<BlockId, (Buffer, u64)>,
-    by_last_use: BTreeMap<u64, BlockId>,
-    tick: u64,
+    pub(crate) cache: Cache,
     statement: u64,
     /// The hash tables of the current statement's map joins, which all its tasks share.
     pub(crate) held_tables: HashMap<OperatorId, Rc<HeldTable>>,
 }
 
 impl Worker {
-    /// It caches up to `budget` bytes of blocks, and drops those used longest ago.
+    /// It caches up to `budget` bytes of blocks and decoded columns.
     pub fn new(budget: usize) -> Self {
-        let (blocks, by_last_use, held_tables) = Default::default();
-        Self { budget, cached_bytes: 0, blocks, by_last_use, tick: 0, statement: 0, held_tables }
+        Self { cache: Cache::new(budget), statement: 0, held_tables: HashMap::new() }
     }
 
     pub fn start(&mut self, spec: TaskSpec) -> Result<Task> {
@@ -39,37 +35,45 @@ impl Worker {
         Task::new(spec)
     }
 
-    pub fn holds(&self, id: BlockId) -> bool {
-        self.blocks.contains_key(&id)
+    /// The blocks that the task would ask for if it ran now, in that order.
+    pub fn lacks(&self, spec: &TaskSpec) -> Vec<BlockId> {
+        let program = &spec.program;
+        let is_built = |side| {
+            let mut built = program.operators.iter().filter(|operator| self.held_tables.contains_key(&operator.id));
+            self.statement == program.statement
+                && built.any(|operator| matches!(&operator.kind, OperatorKind::Join(join) if join.held == side))
+        };
+        let mut blocks: Vec<BlockId> =
+            spec.held.iter().filter(|(side, _)| !is_built(*side)).flat_map(|(_, blocks)| blocks).copied().collect();
+        match &spec.input {
+            TaskInput::Files { pieces, .. } => {
+                let unread = pieces.iter().filter(|piece| needs_blocks(piece, program, &self.cache));
+                blocks.extend(unread.flat_map(|piece| piece.files().flatten()));
+            }
+            TaskInput::Values(_) => {}
+            TaskInput::Scratch { blocks: scratch, .. } => blocks.extend(scratch),
+        }
+        blocks.retain(|&id| !self.holds(id));
+        blocks
     }
 
-    /// The block stays at least until the next one is provided, whatever the budget.
+    pub fn holds(&self, id: BlockId) -> bool {
+        self.cache.contains(Key::Block(id))
+    }
+
+    /// The block stays at least until the task's next step.
     pub fn provide(&mut self, id: BlockId, bytes: Buffer) {
-        self.forget(&[id]);
-        while self.cached_bytes + bytes.len() > self.budget
-            && let Some(&oldest) = self.by_last_use.values().next()
-        {
-            self.forget(&[oldest]);
-        }
-        self.tick += 1;
-        self.cached_bytes += bytes.len();
-        self.blocks.insert(id, (bytes, self.tick));
-        self.by_last_use.insert(self.tick, id);
+        self.cache.put(Key::Block(id), Item::Bytes(bytes));
     }
 
     pub fn forget(&mut self, ids: &[BlockId]) {
-        for (bytes, tick) in ids.iter().filter_map(|id| self.blocks.remove(id)) {
-            self.cached_bytes -= bytes.len();
-            self.by_last_use.remove(&tick);
-        }
+        ids.iter().for_each(|&id| self.cache.remove(Key::Block(id)));
     }
 
     /// Moves the bytes of `ids` into `gathered`, as far as they are here. The error is the first that is not.
     pub(crate) fn gather(&mut self, ids: &[BlockId], gathered: &mut Vec<Buffer>) -> Result<Vec<Buffer>, BlockId> {
         for &id in &ids[gathered.len()..] {
-            let bytes = self.blocks.get(&id).ok_or(id)?.0.clone();
-            self.provide(id, bytes.clone());
-            gathered.push(bytes);
+            gathered.push(self.cache.bytes(Key::Block(id)).ok_or(id)?);
         }
         Ok(std::mem::take(gathered))
     }

@@ -114,6 +114,11 @@ pub fn is_splittable(format: &StorageFormat, name: &str) -> bool {
     is_text(format) && text::is_splittable(format, name)
 }
 
+/// Whether [`Source::starts`] picks stripes or row groups out of a whole file.
+pub fn has_stripes(format: &StorageFormat) -> bool {
+    ["OrcInputFormat", "ParquetInputFormat"].iter().any(|name| format.input_format.ends_with(name))
+}
+
 /// Whether the outputs of several encoders, joined end to end, are one valid file.
 pub fn can_concatenate(format: &StorageFormat) -> bool {
     is_text(format)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use skep_error::{Error, Result, text};
 use skep_functions::Context;
 use skep_store::{Block, BlockId};
 use skep_types::{Direction, Field, StorageFormat, Value};
@@ -36,6 +37,23 @@ pub struct Program {
     pub routing: Routing,
     /// `hive.exec.max.dynamic.partitions.pernode`
     pub max_partitions: usize,
+    pub caches_columns: bool,
+    /// The most scratch and shuffle data that the statement may hold, in bytes.
+    pub memory_limit: u64,
+}
+
+impl Program {
+    pub fn check_memory(&self, bytes: u64) -> Result<()> {
+        if bytes <= self.memory_limit {
+            return Ok(());
+        }
+        let message =
+            format!("The query's results and shuffled rows need more than {} bytes of memory", self.memory_limit);
+        Err(Error::system(message).with_hint(text!(
+            "Look for a join with no condition, select fewer rows or columns, or raise skep.memory.limit.",
+            "请检查是否有缺少条件的连接，减少查询的行或列，或调大 skep.memory.limit。"
+        )))
+    }
 }
 
 /// How a `ReduceOutput` spreads its rows.
@@ -73,8 +91,10 @@ pub struct Piece {
     pub blocks: Vec<BlockId>,
     /// Where they begin in the file.
     pub offset: u64,
-    /// Which of their lines to read, by the byte that each starts at. `None` reads all.
+    /// Which of their lines, stripes or row groups to read, by the byte that each starts at. `None` reads all.
     pub starts: Option<std::ops::Range<usize>>,
+    /// How many bytes that is.
+    pub length: u64,
     pub versioned: Option<Versioned>,
 }
 
@@ -103,6 +123,8 @@ pub struct TaskReport {
     pub outputs: Vec<Output>,
     pub counters: Vec<(OperatorId, Counters)>,
     pub bytes_read: u64,
+    /// Stripes and row groups, by their statistics.
+    pub skipped_parts: u64,
     /// Which worker ran it, from zero. The host fills this in, and the times, in milliseconds since 1970.
     pub worker: usize,
     pub started: f64,

@@ -15,7 +15,7 @@ use skep_store::{BLOCK_BYTES, BlockId};
 
 use crate::run::{Event, Run};
 use crate::shuffle::{MAX_REDUCERS, Shuffle};
-use crate::splits::{Split, bucket_splits, pack, share_deletes, splits};
+use crate::splits::{Split, bucket_splits, pack, share_deletes, splits, weighed};
 use crate::{JobProfile, ShuffleTrace, log, trace};
 
 /// A task is closed once it has this much input, so a full block makes a task of its own.
@@ -119,8 +119,8 @@ impl Run<'_> {
                 let mapper = |bucket, split: Split| Mapper {
                     bucket,
                     input,
-                    bytes: split.iter().map(|(_, bytes)| bytes).sum(),
-                    tasks: (pack(split, if row_limit.is_some() { u64::MAX } else { task_bytes }).into_iter())
+                    bytes: split.iter().map(|piece| piece.length).sum(),
+                    tasks: (pack(weighed(split), if row_limit.is_some() { u64::MAX } else { task_bytes }).into_iter())
                         .map(|pieces| TaskInput::Files { pieces: share_deletes(pieces), row_limit })
                         .collect(),
                 };
@@ -172,6 +172,8 @@ impl Run<'_> {
             roots: roots.to_vec(),
             schema: schema.clone(),
             routing,
+            caches_columns: self.environment.settings.get(keys::CACHE_COLUMNS),
+            memory_limit: self.environment.settings.get(keys::MEMORY_LIMIT).max(0) as u64,
             max_partitions: max_partitions.clamp(0, i32::MAX.into()) as usize,
         })
     }
@@ -222,8 +224,8 @@ impl Run<'_> {
             let mut failure = None;
             // After a failure the rest are still awaited, so that all that they wrote is cleaned up.
             while let Some((number, program, result)) = running.next().await {
-                match result {
-                    Ok(report) => self.absorb(&mut phase, number, &program, &report),
+                match result.and_then(|report| self.absorb(&mut phase, number, &program, &report)) {
+                    Ok(()) => {}
                     Err(error) if failure.is_none() => {
                         workers.cancel();
                         failure = Some(error);
@@ -238,7 +240,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn absorb(&mut self, phase: &mut Phase, number: usize, program: &Program, report: &TaskReport) {
+    fn absorb(&mut self, phase: &mut Phase, number: usize, program: &Program, report: &TaskReport) -> Result<()> {
         self.finished.profile.record(&program.operators, report, phase.is_reduce, number);
         for output in &report.outputs {
             match (&output.channel, &mut phase.shuffle) {
@@ -261,12 +263,14 @@ impl Run<'_> {
                     phase.rows_fetched += output.rows;
                 }
             }
-            self.held.extend(output.blocks.iter().map(|block| block.id));
+            self.held.extend(output.blocks.iter().map(|block| (block.id, block.length)));
+            self.held_bytes += output.blocks.iter().map(|block| u64::from(block.length)).sum::<u64>();
         }
         phase.done += 1;
         if phase.done < phase.total {
             self.show_progress(phase, false);
         }
+        program.check_memory(self.held_bytes)
     }
 
     fn announce(&mut self, at: usize, mappers: usize, shuffle: Option<&Shuffle>) {

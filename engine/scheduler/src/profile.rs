@@ -19,6 +19,8 @@ pub struct OperatorProfile {
     pub rows_out: u64,
     /// Read from files, shuffled or written.
     pub bytes: u64,
+    /// The stripes and row groups that a scan left out, by their statistics.
+    pub skipped_parts: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,6 +60,7 @@ impl Profile {
             self.operators[*id].rows_out += counters.rows_out;
         }
         self.operators[operators[0].id].bytes += report.bytes_read;
+        self.operators[operators[0].id].skipped_parts += report.skipped_parts;
         for output in &report.outputs {
             let bytes: u64 = output.blocks.iter().map(|block| u64::from(block.length)).sum();
             let writer = operators.iter().find(|operator| writes_to(&operator.kind, &output.channel));

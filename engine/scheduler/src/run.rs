@@ -1,6 +1,6 @@
 //! Runs the jobs of one plan in turn, and cleans up after them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
 use skep_error::Result;
 use skep_functions::Context;
@@ -45,8 +45,9 @@ pub(crate) struct Run<'a> {
     pub statement: u64,
     /// The blocks of each scratch, in order.
     pub scratch: BTreeMap<ScratchId, Vec<Block>>,
-    /// All scratch and shuffle blocks that the host still holds.
-    pub held: BTreeSet<BlockId>,
+    /// All scratch and shuffle blocks that the host still holds, with their lengths.
+    pub held: HashMap<BlockId, u32>,
+    pub held_bytes: u64,
     /// The bucket that each task of a bucket map join read, by its writer id.
     pub buckets: BTreeMap<u64, u32>,
     pub finished: Finished,
@@ -60,12 +61,13 @@ pub async fn run(plan: &Plan, environment: &Environment<'_>, observer: &mut dyn 
         observer,
         statement: environment.writers.next(),
         scratch: BTreeMap::new(),
-        held: BTreeSet::new(),
+        held: HashMap::new(),
+        held_bytes: 0,
         buckets: BTreeMap::new(),
         finished: Finished { profile, ..Finished::default() },
     };
     let result = run.all_jobs().await;
-    environment.workers.release_scratch(&Vec::from_iter(run.held));
+    environment.workers.release_scratch(&Vec::from_iter(run.held.into_keys()));
     result.map(|()| run.finished)
 }
 
@@ -107,7 +109,7 @@ impl Run<'_> {
     pub fn release(&mut self, blocks: &[BlockId]) {
         self.environment.workers.release_scratch(blocks);
         for block in blocks {
-            self.held.remove(block);
+            self.held_bytes -= self.held.remove(block).map_or(0, u64::from);
         }
     }
 

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use skep_plan::task::Piece;
 use skep_plan::{DataFile, Partition, Sample, Scan};
+use skep_store::BLOCK_BYTES;
 
 /// HDFS's default block, which no part of a split crosses.
 const HDFS_BLOCK_BYTES: u64 = 128 << 20;
+/// Decoding this much of a columnar file takes about as long as a block of text.
+const STRIPES_BYTES: u64 = 2 << 20;
 
-/// Each piece with its size.
-pub type Split = Vec<(Piece, u64)>;
+pub type Split = Vec<Piece>;
 
 /// As `CombineHiveInputFormat` does on one node: small files share a split, and large ones are cut. There is always at
 /// least one.
@@ -76,11 +78,11 @@ pub fn parts(length: u64, max_bytes: u64) -> Vec<Range<u64>> {
     parts
 }
 
-/// One for each run of blocks that holds whole lines, or just one if the file cannot be cut. A part owns the lines that
-/// start after its first byte, up to and including the byte after its last.
+/// One for each run of blocks that holds whole lines. A part owns the lines that start after its first byte, up to and
+/// including the byte after its last.
 fn pieces(partition: &Partition, file: &DataFile, part: Range<u64>) -> Split {
     if !skep_formats::is_splittable(&partition.format, &file.uri) {
-        return vec![(piece(partition, file, 0..file.blocks.len(), 0), file.length())];
+        return whole_file(partition, file);
     }
     let owned = if part.start == 0 { 0 } else { part.start + 1 }..part.end + 1;
     let (mut pieces, mut first_block, mut offset) = (Split::new(), 0, 0);
@@ -88,13 +90,26 @@ fn pieces(partition: &Partition, file: &DataFile, part: Range<u64>) -> Split {
         let length: u64 = run.iter().map(|block| u64::from(block.length)).sum();
         let starts = owned.start.saturating_sub(offset)..owned.end.saturating_sub(offset).min(length);
         if !starts.is_empty() {
-            let mut piece = piece(partition, file, first_block..first_block + run.len(), offset);
-            piece.starts = (starts != (0..length)).then_some(starts.start as usize..starts.end as usize);
-            pieces.push((piece, starts.end - starts.start));
+            let all = piece(partition, file, first_block..first_block + run.len(), offset);
+            pieces.push(if starts == (0..length) { all } else { narrowed(all, starts) });
         }
         (first_block, offset) = (first_block + run.len(), offset + length);
     }
     pieces
+}
+
+/// A large ORC or Parquet file is shared out by where its stripes start, though each task is given all its bytes.
+fn whole_file(partition: &Partition, file: &DataFile) -> Split {
+    let all = piece(partition, file, 0..file.blocks.len(), 0);
+    if all.length <= STRIPES_BYTES || file.versioned.is_some() || !skep_formats::has_stripes(&partition.format) {
+        return vec![all];
+    }
+    let starts = (0..all.length).step_by(STRIPES_BYTES as usize);
+    starts.map(|start| narrowed(all.clone(), start..all.length.min(start + STRIPES_BYTES))).collect()
+}
+
+fn narrowed(piece: Piece, starts: Range<u64>) -> Piece {
+    Piece { length: starts.end - starts.start, starts: Some(starts.start as usize..starts.end as usize), ..piece }
 }
 
 fn piece(partition: &Partition, file: &DataFile, blocks: Range<usize>, offset: u64) -> Piece {
@@ -103,6 +118,7 @@ fn piece(partition: &Partition, file: &DataFile, blocks: Range<usize>, offset: u
         format: partition.format.clone(),
         fields: partition.fields.clone(),
         partition_values: partition.values.clone(),
+        length: file.blocks[blocks.clone()].iter().map(|block| u64::from(block.length)).sum(),
         blocks: file.blocks[blocks].iter().map(|block| block.id).collect(),
         offset,
         starts: None,
@@ -133,4 +149,13 @@ pub fn pack<T>(items: impl IntoIterator<Item = (T, u64)>, bytes: u64) -> Vec<Vec
         groups[last].push(item);
     }
     groups
+}
+
+/// Each piece with how much work it is, in bytes of text.
+pub fn weighed(split: Split) -> impl Iterator<Item = (Piece, u64)> {
+    split.into_iter().map(|piece| {
+        let weight = piece.length
+            * if skep_formats::has_stripes(&piece.format) { BLOCK_BYTES as u64 / STRIPES_BYTES } else { 1 };
+        (piece, weight)
+    })
 }

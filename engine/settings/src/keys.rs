@@ -98,6 +98,8 @@ honoured! {
     MERGE_MAPRED_FILES: bool = "hive.merge.mapredfiles";
     MERGE_SIZE_PER_TASK: i64 = "hive.merge.size.per.task";
     MERGE_SMALL_FILES_AVERAGE: i64 = "hive.merge.smallfiles.avgsize";
+    CACHE_COLUMNS: bool = "skep.cache.columns";
+    MEMORY_LIMIT: i64 = "skep.memory.limit";
     BLOCK_SIZE: i64 = "skep.block.size";
 
     // Dynamic partitions

@@ -74,7 +74,7 @@ impl TaskWorker {
     fn obey(&mut self, order: Order, block: Option<ArrayBuffer>) {
         match order {
             Order::Run(id, spec) => {
-                let mut assignment = Assignment::new(id, spec);
+                let mut assignment = Assignment::new(id, spec, &self.executor);
                 assignment.prefetch(&self.executor);
                 self.assignments.push_back(assignment);
             }
@@ -112,10 +112,10 @@ impl TaskWorker {
 }
 
 impl Assignment {
-    fn new(id: TaskId, spec: TaskSpec) -> Self {
+    fn new(id: TaskId, spec: TaskSpec, executor: &Worker) -> Self {
         Self {
             id,
-            not_asked_for: spec.blocks().into(),
+            not_asked_for: executor.lacks(&spec).into(),
             spec: Some(spec),
             task: None,
             started: 0.0,

@@ -52,7 +52,11 @@ impl Execution<'_, '_> {
         let mut lines = explanation.lines.clone();
         for shown in explanation.stages.iter().flat_map(|stage| &stage.operators) {
             if let Some(counters) = profile.operators.get(shown.id) {
-                lines[shown.lines.start] += &format!(" (rows in: {}, out: {})", counters.rows_in, counters.rows_out);
+                let skipped = Some(counters.skipped_parts).filter(|&parts| parts > 0);
+                let skipped =
+                    skipped.map_or(String::new(), |parts| format!(", stripes or row groups skipped: {parts}"));
+                lines[shown.lines.start] +=
+                    &format!(" (rows in: {}, out: {}{skipped})", counters.rows_in, counters.rows_out);
             }
         }
         self.outcome.profile = Some(profile);

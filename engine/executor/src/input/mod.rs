@@ -1,21 +1,24 @@
 //! Where a task's rows come from: pieces of files, literal rows, or scratch blocks.
 
+mod bounds;
+mod piece;
+
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use arrow_buffer::Buffer;
 use skep_error::Result;
+use skep_formats::Source;
 use skep_formats::acid::{self, Deleted};
-use skep_formats::{Decoder, Source};
-use skep_plan::ScanColumn;
-use skep_plan::operator::OperatorKind;
 use skep_plan::task::{Piece, Program, TaskInput, TaskSpec};
 use skep_store::BlockId;
-use skep_types::cast::cast;
-use skep_types::{BATCH_ROWS, Batch, Column, HiveType, RowId, Value};
+use skep_types::{BATCH_ROWS, Batch, Column, HiveType, RowId};
 
 use crate::Worker;
+use crate::cache::{Cache, Item, Key};
 use crate::operators::{concat, sort_order};
+use bounds::bounds;
+use piece::{PieceReader, cache_keys, fingerprint, scan_columns, wanted_fields};
 
 pub enum Read {
     Batch(Batch),
@@ -34,15 +37,12 @@ pub struct Input {
     deleted: Rc<Deleted>,
     decoded: VecDeque<Batch>,
     rows_read: u64,
-    bytes_read: u64,
+    /// Of files only.
+    pub bytes_read: u64,
+    pub skipped_parts: u64,
 }
 
 impl Input {
-    /// From files only.
-    pub fn bytes_read(&self) -> u64 {
-        self.bytes_read
-    }
-
     pub fn read(&mut self, spec: &TaskSpec, worker: &mut Worker) -> Result<Read> {
         let program = &spec.program;
         match &spec.input {
@@ -87,22 +87,52 @@ impl Input {
                     batch.slice(0, rows as usize)
                 }));
             }
-            self.piece = None;
+            self.skipped_parts += self.piece.take().map_or(0, |piece| piece.close(&mut worker.cache)) as u64;
             let Some(piece) = pieces.get(self.opened) else { break };
-            let blocks = match worker.gather(&piece.files().flatten().copied().collect::<Vec<_>>(), &mut self.gathered)
-            {
-                Ok(blocks) => blocks,
-                Err(missing) => return Ok(Read::NeedBlock(missing)),
-            };
-            let mut blocks = blocks.into_iter();
-            let mut files = piece.files().map(|file| joined(blocks.by_ref().take(file.len()).collect()));
-            let bytes = files.next().expect("a piece's own file comes first");
-            let first_id = self.read_versions(piece, &mut files)?;
+            self.piece = PieceReader::cached(piece, program, &mut worker.cache);
+            if self.piece.is_none() {
+                match self.load(piece, worker) {
+                    Ok(files) => self.piece = Some(self.decode(piece, files, program)?),
+                    Err(missing) => return Ok(Read::NeedBlock(missing)),
+                }
+            }
+            self.gathered.clear();
             self.opened += 1;
-            self.bytes_read += piece.starts.as_ref().map_or(bytes.len(), |starts| starts.len()) as u64;
-            self.piece = Some(PieceReader::new(piece, bytes, program, first_id, &self.deleted)?);
+            self.bytes_read += piece.length;
         }
         Ok(Read::End)
+    }
+
+    /// The bytes of each of the piece's files, or the first block that is missing.
+    fn load(&mut self, piece: &Piece, worker: &mut Worker) -> Result<Vec<Buffer>, BlockId> {
+        let key = joined_key(piece);
+        if let Some(bytes) = key.and_then(|key| worker.cache.bytes(key)) {
+            return Ok(vec![bytes]);
+        }
+        let ids: Vec<BlockId> = piece.files().flatten().copied().collect();
+        let mut blocks = worker.gather(&ids, &mut self.gathered)?.into_iter();
+        let files: Vec<Buffer> = piece.files().map(|file| joined(blocks.by_ref().take(file.len()).collect())).collect();
+        if let Some(key) = key {
+            worker.forget(&ids);
+            worker.cache.put(key, Item::Bytes(files[0].clone()));
+        }
+        Ok(files)
+    }
+
+    fn decode(&mut self, piece: &Piece, files: Vec<Buffer>, program: &Program) -> Result<PieceReader> {
+        let mut files = files.into_iter();
+        let bytes = files.next().expect("a piece's own file comes first");
+        let Piece { uri, format, fields, offset, starts, .. } = piece;
+        let source = Source { name: uri, bytes, offset: *offset, starts: starts.clone(), bounds: &[] };
+        let wanted = wanted_fields(piece, program);
+        let decoder = if piece.versioned.is_some() {
+            let first_id = self.read_versions(piece, &mut files)?;
+            acid::decoder(format, fields, &wanted, source, first_id, self.deleted.clone())?
+        } else {
+            let bounds = &bounds(piece, program, scan_columns(program));
+            skep_formats::decoder(format, fields, &wanted, Source { bounds, ..source })?
+        };
+        Ok(PieceReader::decoding(decoder, piece, program))
     }
 
     /// Loads the deletes that apply to `piece` from its other `files`. Gives its first row's id, if that is implied.
@@ -123,78 +153,21 @@ impl Input {
     }
 }
 
+/// Whether reading the piece would take its blocks.
+pub fn needs_blocks(piece: &Piece, program: &Program, cache: &Cache) -> bool {
+    let has_columns = cache_keys(piece, program).is_some_and(|keys| keys.into_iter().all(|key| cache.contains(key)));
+    !has_columns && !joined_key(piece).is_some_and(|key| cache.contains(key))
+}
+
+/// The tasks of one ORC or Parquet file each need all of it, so it is worth keeping in one buffer.
+fn joined_key(piece: &Piece) -> Option<Key> {
+    (piece.blocks.len() > 1 && piece.versioned.is_none()).then(|| Key::Joined(fingerprint(&piece.blocks)))
+}
+
 fn joined(mut blocks: Vec<Buffer>) -> Buffer {
     if blocks.len() == 1 {
         blocks.remove(0)
     } else {
         blocks.iter().map(Buffer::as_slice).collect::<Vec<_>>().concat().into()
-    }
-}
-
-/// Decodes one piece, and adds what is not in the file: partition keys and virtual columns.
-struct PieceReader {
-    decoder: Box<dyn Decoder>,
-    columns: Vec<Origin>,
-}
-
-enum Origin {
-    /// The types differ if the table was altered after the partition was made.
-    Decoded {
-        at: usize,
-        from: HiveType,
-        to: HiveType,
-    },
-    Constant(Column),
-    Offset,
-    /// The last column decoded.
-    RowId,
-}
-
-impl PieceReader {
-    fn new(
-        piece: &Piece,
-        bytes: Buffer,
-        program: &Program,
-        first_id: Option<RowId>,
-        deleted: &Rc<Deleted>,
-    ) -> Result<Self> {
-        let OperatorKind::TableScan { columns } = &program.operators[0].kind else {
-            unreachable!("files feed a TableScan")
-        };
-        let mut wanted = Vec::new();
-        let origin = |(column, (_, ty)): (&ScanColumn, &(_, HiveType))| {
-            let constant = |value: &Value| Origin::Constant(Column::from_values(ty, [value]));
-            match *column {
-                ScanColumn::Stored(field) if field < piece.fields.len() => {
-                    wanted.push(field);
-                    Origin::Decoded { at: wanted.len() - 1, from: piece.fields[field].ty.clone(), to: ty.clone() }
-                }
-                ScanColumn::Stored(_) => constant(&Value::Null),
-                ScanColumn::Partition(key) => constant(&piece.partition_values[key]),
-                ScanColumn::FileName => constant(&Value::text(&piece.uri)),
-                ScanColumn::Offset => Origin::Offset,
-                ScanColumn::RowId => Origin::RowId,
-            }
-        };
-        let columns = columns.iter().zip(&program.schema).map(origin).collect();
-        let source =
-            Source { name: &piece.uri, bytes, offset: piece.offset, starts: piece.starts.clone(), bounds: &[] };
-        let decoder = match piece.versioned {
-            Some(_) => acid::decoder(&piece.format, &piece.fields, &wanted, source, first_id, deleted.clone())?,
-            None => skep_formats::decoder(&piece.format, &piece.fields, &wanted, source)?,
-        };
-        Ok(Self { decoder, columns })
-    }
-
-    fn next_batch(&mut self) -> Result<Option<Batch>> {
-        let Some(decoded) = self.decoder.next_batch()? else { return Ok(None) };
-        let column = |origin: &Origin| match origin {
-            Origin::Decoded { at, from, to } if from == to => Ok(decoded.columns[*at].clone()),
-            Origin::Decoded { at, from, to } => cast(&decoded.columns[*at], from, to),
-            Origin::Constant(value) => Ok(value.gather(&vec![0; decoded.rows])),
-            Origin::RowId => Ok(decoded.columns[decoded.columns.len() - 1].clone()),
-            Origin::Offset => Ok(self.decoder.row_offsets()),
-        };
-        Ok(Some(Batch::new(self.columns.iter().map(column).collect::<Result<_>>()?, decoded.rows)))
     }
 }

@@ -1,0 +1,161 @@
+//! Reads one piece of a file, from its bytes or from cached columns, and adds what is not in the file: partition keys
+//! and virtual columns.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use skep_error::Result;
+use skep_formats::Decoder;
+use skep_plan::ScanColumn;
+use skep_plan::operator::OperatorKind;
+use skep_plan::task::{Piece, Program};
+use skep_types::cast::cast;
+use skep_types::{BATCH_ROWS, Batch, Column, HiveType, Value};
+
+use crate::cache::{Cache, Item, Key};
+
+/// A piece of fewer rows is decoded about as quickly as it is looked up.
+const MIN_CACHED_ROWS: usize = BATCH_ROWS;
+/// A piece that decodes to more than this would push much else out.
+const MAX_CACHED_BYTES: usize = 64 << 20;
+
+pub struct PieceReader {
+    rows: Rows,
+    columns: Vec<Origin>,
+}
+
+enum Rows {
+    /// With the batches so far and their size, while they may yet be cached under these keys.
+    Decoded(Box<dyn Decoder>, Option<(Vec<Key>, Vec<Batch>, usize)>),
+    /// With how many have been read.
+    Cached(Batch, usize),
+}
+
+enum Origin {
+    /// The types differ if the table was altered after the partition was made.
+    Decoded {
+        at: usize,
+        from: HiveType,
+        to: HiveType,
+    },
+    Constant(Column),
+    Offset,
+    /// The last column decoded.
+    RowId,
+}
+
+pub fn fingerprint(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+pub fn scan_columns(program: &Program) -> &[ScanColumn] {
+    let OperatorKind::TableScan { columns } = &program.operators[0].kind else {
+        unreachable!("files feed a TableScan")
+    };
+    columns
+}
+
+/// The positions of the fields to decode.
+pub fn wanted_fields(piece: &Piece, program: &Program) -> Vec<usize> {
+    let field = |column: &ScanColumn| if let ScanColumn::Stored(field) = *column { Some(field) } else { None };
+    scan_columns(program).iter().filter_map(field).filter(|&field| field < piece.fields.len()).collect()
+}
+
+/// `None` if what the task reads of the piece is not plain columns.
+pub fn cache_keys(piece: &Piece, program: &Program) -> Option<Vec<Key>> {
+    let wanted = wanted_fields(piece, program);
+    if !program.caches_columns
+        || wanted.is_empty()
+        || piece.versioned.is_some()
+        || scan_columns(program).contains(&ScanColumn::Offset)
+    {
+        return None;
+    }
+    let Piece { uri, format, fields, blocks, offset, starts, .. } = piece;
+    let piece =
+        fingerprint((uri, &format.serde, &format.input_format, &format.properties, fields, blocks, offset, starts));
+    Some(wanted.into_iter().map(|field| Key::Column(piece, field)).collect())
+}
+
+impl PieceReader {
+    pub fn cached(piece: &Piece, program: &Program, cache: &mut Cache) -> Option<Self> {
+        let columns: Vec<Column> =
+            cache_keys(piece, program)?.into_iter().map(|key| cache.column(key)).collect::<Option<_>>()?;
+        let rows = columns[0].len();
+        Some(Self::new(Rows::Cached(Batch::new(columns, rows), 0), piece, program))
+    }
+
+    /// `decoder` reads the [`wanted_fields`].
+    pub fn decoding(decoder: Box<dyn Decoder>, piece: &Piece, program: &Program) -> Self {
+        Self::new(Rows::Decoded(decoder, cache_keys(piece, program).map(|keys| (keys, Vec::new(), 0))), piece, program)
+    }
+
+    fn new(rows: Rows, piece: &Piece, program: &Program) -> Self {
+        let mut decoded = 0;
+        let origin = |(column, (_, ty)): (&ScanColumn, &(_, HiveType))| {
+            let constant = |value: &Value| Origin::Constant(Column::from_values(ty, [value]));
+            match *column {
+                ScanColumn::Stored(field) if field < piece.fields.len() => {
+                    decoded += 1;
+                    Origin::Decoded { at: decoded - 1, from: piece.fields[field].ty.clone(), to: ty.clone() }
+                }
+                ScanColumn::Stored(_) => constant(&Value::Null),
+                ScanColumn::Partition(key) => constant(&piece.partition_values[key]),
+                ScanColumn::FileName => constant(&Value::text(&piece.uri)),
+                ScanColumn::Offset => Origin::Offset,
+                ScanColumn::RowId => Origin::RowId,
+            }
+        };
+        Self { rows, columns: scan_columns(program).iter().zip(&program.schema).map(origin).collect() }
+    }
+
+    pub fn next_batch(&mut self) -> Result<Option<Batch>> {
+        let Some(decoded) = self.rows.next_batch()? else { return Ok(None) };
+        let column = |origin: &Origin| match (origin, &mut self.rows) {
+            (Origin::Decoded { at, from, to }, _) if from == to => Ok(decoded.columns[*at].clone()),
+            (Origin::Decoded { at, from, to }, _) => cast(&decoded.columns[*at], from, to),
+            (Origin::Constant(value), _) => Ok(value.gather(&vec![0; decoded.rows])),
+            (Origin::RowId, _) => Ok(decoded.columns[decoded.columns.len() - 1].clone()),
+            (Origin::Offset, Rows::Decoded(decoder, _)) => Ok(decoder.row_offsets()),
+            (Origin::Offset, Rows::Cached(..)) => unreachable!("a scan of offsets is not cached"),
+        };
+        Ok(Some(Batch::new(self.columns.iter().map(column).collect::<Result<_>>()?, decoded.rows)))
+    }
+
+    /// After the last batch: caches the columns if they are whole. Gives how many parts of the file were skipped.
+    pub fn close(self, cache: &mut Cache) -> usize {
+        let Rows::Decoded(decoder, kept) = self.rows else { return 0 };
+        if let Some((keys, batches, _)) = kept
+            && decoder.skipped_parts() == 0
+            && batches.iter().map(|batch| batch.rows).sum::<usize>() >= MIN_CACHED_ROWS
+        {
+            for (at, key) in keys.into_iter().enumerate() {
+                if !cache.contains(key) {
+                    let parts: Vec<&Column> = batches.iter().map(|batch| &batch.columns[at]).collect();
+                    cache.put(key, Item::Column(Column::concat(&parts)));
+                }
+            }
+        }
+        decoder.skipped_parts()
+    }
+}
+
+impl Rows {
+    fn next_batch(&mut self) -> Result<Option<Batch>> {
+        match self {
+            Self::Decoded(decoder, kept) => {
+                let batch = decoder.next_batch()?;
+                if let (Some(batch), Some((_, batches, bytes))) = (&batch, &mut *kept) {
+                    *bytes += batch.byte_size();
+                    batches.push(batch.clone());
+                }
+                kept.take_if(|(.., bytes)| *bytes > MAX_CACHED_BYTES);
+                Ok(batch)
+            }
+            Self::Cached(all, read) => {
+                let rows = BATCH_ROWS.min(all.rows - *read);
+                *read += rows;
+                Ok((rows > 0).then(|| all.slice(*read - rows, rows)))
+            }
+        }
+    }
+}
