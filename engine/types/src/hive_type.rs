@@ -63,6 +63,17 @@ impl HiveType {
         Self::Map(Box::new(key), Box::new(value))
     }
 
+    pub fn with_lower_case_names(&self) -> Self {
+        let lower = |field: &Field| Field::new(field.name.to_lowercase(), field.ty.with_lower_case_names());
+        match self {
+            Self::Array(item) => Self::array(item.with_lower_case_names()),
+            Self::Map(key, value) => Self::map(key.with_lower_case_names(), value.with_lower_case_names()),
+            Self::Struct(fields) => Self::Struct(fields.iter().map(lower).collect()),
+            Self::Union(options) => Self::Union(options.iter().map(Self::with_lower_case_names).collect()),
+            primitive => primitive.clone(),
+        }
+    }
+
     pub fn is_integer(&self) -> bool {
         matches!(self, Self::TinyInt | Self::SmallInt | Self::Int | Self::BigInt)
     }

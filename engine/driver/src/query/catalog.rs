@@ -43,9 +43,11 @@ impl Catalog for WarehouseCatalog<'_> {
             true => Ok(Value::Null),
             false => cast_value(&Value::text(text), &HiveType::String, &key.ty),
         };
-        // An Avro file has its own schema, whose fields are matched with the table's columns by name.
-        let goes_by_name =
-            |own: &Storage| own.format.serde == whole.format.serde && own.format.serde.ends_with(".AvroSerDe");
+        // An Avro or ORC file has its own schema, whose fields are matched with the table's columns by name.
+        let goes_by_name = |own: &Storage| {
+            own.format.serde == whole.format.serde
+                && [".AvroSerDe", ".OrcSerde"].iter().any(|serde| own.format.serde.ends_with(serde))
+        };
         let partition = |partition: &std::rc::Rc<skep_metastore::Partition>| {
             Ok(Partition {
                 name: partition.name(table),
