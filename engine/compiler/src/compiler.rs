@@ -1,6 +1,7 @@
 //! The state of one statement's compilation, and the limits on it.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use skep_error::{Error, Result};
@@ -115,7 +116,8 @@ impl<'e> Compiler<'e> {
     pub fn count_join(&mut self) -> Result<()> {
         self.joins += 1;
         if self.joins > MAX_JOINS {
-            let what = format!("more than {MAX_JOINS} joins, subqueries, windows and lateral views in one statement");
+            let what =
+                format!("more than {MAX_JOINS} joins, subqueries, windows, lateral views and inserts in one statement");
             return Err(Error::unsupported(what));
         }
         Ok(())
@@ -177,6 +179,12 @@ impl<'e> Compiler<'e> {
             other => other.clone(),
         }
     }
+}
+
+pub(crate) fn id_set(ids: Vec<ColumnId>) -> BTreeSet<ColumnId> {
+    let mut set = BTreeSet::new();
+    set.extend(ids);
+    set
 }
 
 pub(crate) fn null(ty: &HiveType) -> Expr {

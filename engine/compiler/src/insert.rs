@@ -1,7 +1,5 @@
 //! INSERT: matching a query's columns to those of a table or a directory.
 
-use std::collections::BTreeSet;
-
 use skep_error::{Error, Result, Span, did_you_mean, text};
 use skep_metastore::{Column, ConstraintKind, Table, TableKind, partition_name};
 use skep_parser::ast::{self, ExprKind, QueryBody};
@@ -33,15 +31,16 @@ impl Compiler<'_> {
                 let reader = Rel::Source { columns: from.rel.output() };
                 std::mem::replace(&mut from.rel, reader)
             });
-            let (mut outputs, mut places) = (Vec::new(), BTreeSet::new());
+            let (mut outputs, mut places) = (Vec::new(), Vec::new());
             for (number, branch) in insert.branches.iter().enumerate() {
                 let output = this.branch(branch, number, from.clone())?;
-                if let Some(place) =
-                    place(&output.1).filter(|place| !may_repeat_target && !places.insert(place.clone()))
-                {
-                    let place = place.rsplit_once('\0').map_or(&*place, |(_, name)| name);
-                    let message = format!("The same output cannot be present multiple times:  {place}");
-                    return Err(Error::coded(10087, message).about(branch.span));
+                this.count_join()?;
+                if let Some(place) = place(&output.1).filter(|_| !may_repeat_target) {
+                    if places.contains(&place) {
+                        let message = format!("The same output cannot be present multiple times:  {}", place.1);
+                        return Err(Error::coded(10087, message).about(branch.span));
+                    }
+                    places.push(place);
                 }
                 outputs.push(output);
             }
@@ -212,16 +211,18 @@ pub(crate) fn is_assignable(from: &HiveType, to: &HiveType) -> bool {
     if to.is_primitive() { can_cast(from, to) } else { from.to_string().eq_ignore_ascii_case(&to.to_string()) }
 }
 
-/// Identifies what a branch writes, unless that depends on the rows. What follows a NUL is for messages.
-fn place(destination: &Destination) -> Option<String> {
+/// The disk or database that a branch writes to, and what it writes there, unless that depends on the rows.
+fn place(destination: &Destination) -> Option<(String, String)> {
     match destination {
         Destination::Rows(_) => None,
-        Destination::Directory { local, path } => Some(format!("{local}\0{}", path.value)),
+        Destination::Directory { local, path } => {
+            Some((if *local { "file:" } else { "hdfs:" }.into(), path.value.clone()))
+        }
         Destination::Table(TableWrite { table, static_values, .. }) => {
             let partition = partition_name(&table.partition_columns, static_values);
             let separator = if partition.is_empty() { "" } else { "@" };
             (static_values.len() == table.partition_columns.len())
-                .then(|| format!("{}\0{}{separator}{partition}", table.database, table.name))
+                .then(|| (table.database.clone(), format!("{}{separator}{partition}", table.name)))
         }
     }
 }

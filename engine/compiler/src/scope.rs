@@ -19,6 +19,8 @@ pub(crate) enum Visibility {
     Hidden,
     /// The right-hand copy of a USING column: part of `table.*` only.
     Merged,
+    /// Only for the ON of a later join.
+    SemiJoinKey,
     /// A subquery gave this name to two columns, so only `*` can reach it.
     Ambiguous,
 }
@@ -58,7 +60,7 @@ impl Scope {
     }
 
     pub fn visible(&self) -> impl Iterator<Item = &Named> {
-        self.0.iter().filter(|column| column.visibility != Visibility::Hidden)
+        self.0.iter().filter(|column| !matches!(column.visibility, Visibility::Hidden | Visibility::SemiJoinKey))
     }
 
     /// The columns of `*` or `table.*`.

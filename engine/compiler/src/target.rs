@@ -68,7 +68,11 @@ impl Compiler<'_> {
             "Name every partition column, with a value or without: ({names}).",
             "请写出所有分区列（可带值或不带值）：({names})。"
         );
-        if spec.entries().len() < keys.len() || spec.entries().iter().any(|(_, value)| value.as_deref() == Some("")) {
+        let skips_parent = is_dynamic
+            && !keys.iter().take(spec.entries().len()).all(|key| spec.columns().any(|name| name == key.name));
+        if (spec.entries().len() < keys.len() && !skips_parent)
+            || spec.entries().iter().any(|(_, value)| value.as_deref() == Some(""))
+        {
             let error = match is_dynamic {
                 true => Error::coded(10125, format!("Partition columns in partition specification are not the same as that defined in the table schema. The names and orders have to be exactly the same. Partition columns in the table schema are: ({names})")).about(written.span),
                 false => at_spec(10006, "Partition not found"),
@@ -76,7 +80,7 @@ impl Compiler<'_> {
             return Err(error.with_hint(all_keys));
         }
         let values: Vec<_> = keys.iter().map_while(|key| spec.value(&key.name).map(str::to_owned)).collect();
-        if keys[values.len()..].iter().any(|key| spec.value(&key.name).is_some()) {
+        if skips_parent || keys[values.len()..].iter().any(|key| spec.value(&key.name).is_some()) {
             return Err(at_spec(10094, "Dynamic partition cannot be the parent of a static partition").with_hint(
                 text!(
                     "Partitions nest in the order ({names}), so those with values must come first.",

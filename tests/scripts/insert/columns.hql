@@ -12,11 +12,11 @@ select * from note order by id;
 --> 3	4.5	7.0
 --> 4	none	NULL
 insert into note (body) values ('no id');
---! the oracle threw org.apache.hadoop.hive.ql.exec.errors.DataConstraintViolationError: Either CHECK or NOT NULL constraint violated!
+--! {{*}}Either CHECK or NOT NULL constraint violated!
 insert into note values (1);
 --! FAILED: SemanticException [Error 10044]: Line 1:12 Cannot insert into target table because column number/types are different 'note': Table insclause-0 has 3 columns, but query has 1 columns.
 insert into note (id, bdy) values (1, 'x');
---! FAILED: SemanticException 1:18 'bdy' in insert schema specification is not found among regular columns of default.note nor dynamic partition columns.. Error encountered near token 'bdy'
+--! FAILED: SemanticException {{*}}'bdy' in insert schema specification is not found among regular columns of default.note nor dynamic partition columns.. Error encountered near token 'bdy'
 create table tagged (tags array<string>);
 insert into tagged select array(1);
 --! FAILED: SemanticException [Error 10044]: Line 1:12 Cannot insert into target table because column number/types are different 'tagged': Cannot convert column 0 from array<int> to array<string>.

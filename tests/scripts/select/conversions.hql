@@ -25,3 +25,5 @@ select 1 union all select 1.5 union all select 2d;
 --> 2.0
 select count(*) from hive where frames;
 --> 4
+select 1 between null and 0, 'b' in ('a', 'b', 1), id not between frames and 0 from hive where id = 4;
+--> NULL	true	NULL

@@ -82,3 +82,7 @@ with a as (select * from b), b as (select * from a) select * from a;
 --! FAILED: SemanticException Recursive cte a detected (cycle: a -> b -> a).
 select yard, sum(frames) / count(*) as mean from hive group by yard having mean > 1;
 --! FAILED: SemanticException [Error 10025]: Line 1:75 Expression not in GROUP BY key '1'
+select yard, count(yard) from hive group by yard with rollup;
+--! FAILED: SemanticException [Error 10210]: Grouping sets aggregations (with rollups or cubes) are not allowed if aggregation function parameters overlap with the aggregation functions columns
+select 5l;
+--! FAILED: SemanticException [Error 10029]: Line 1:7 Invalid numerical constant '5l'

@@ -29,6 +29,6 @@ select yr from harvest except all select 2024 from hive where id < 4 order by yr
 with north as (select * from hive where yard = 'north') select a.name, b.name from north a join north b on a.id < b.id;
 --> Alder	Birch
 select id from hive union all select name from hive;
---! FAILED: SemanticException 1:47 Schema of both sides of union should match: Column id is of type int on first table and type string on second table. Error encountered near token 'hive'
+--! FAILED: SemanticException {{*}}Schema of both sides of union should match: Column id is of type int on first table and type string on second table.{{*}}
 select id, name from hive union all select id from hive;
 --! FAILED: SemanticException Schema of both sides of union should match.

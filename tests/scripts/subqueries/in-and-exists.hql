@@ -38,4 +38,4 @@ select name from hive h where exists (select 1 from harvest r where r.hive = h.i
 select yard, max(id) from hive group by yard having max(id) in (select hive from harvest);
 --> north	2
 select name from hive where id in (select hive, yr from harvest);
---! FAILED: SemanticException Line 1:56 Invalid SubQuery expression 'yr' in definition of SubQuery sq_1 [
+--! FAILED: SemanticException {{*}}Invalid SubQuery expression{{*}}

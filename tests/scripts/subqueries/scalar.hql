@@ -22,4 +22,10 @@ select yard, count(*) from hive h group by yard having sum(frames) > (select max
 select name from hive where id = (select hive from harvest where kg > 10);
 --> Birch
 select name from hive where id = (select hive from harvest);
---! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask
+--! FAILED: Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask{{*}}
+select name from hive where frames > (select min(frames) from hive) sort by name;
+--! FAILED: SemanticException {{*}}Only SubQuery expressions that are top level conjuncts are allowed
+-- Hive applies this LIMIT once for all hives. Skep applies it for each.
+select name, (select kg from harvest where hive = h.id order by yr desc limit 1) from hive h where id < 3 order by name;
+--> Alder	6.0
+--> Birch	11.5

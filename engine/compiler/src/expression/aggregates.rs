@@ -1,7 +1,5 @@
 //! Calls of aggregates, and `grouping()`.
 
-use std::collections::BTreeMap;
-
 use skep_error::{Error, Result, Span, text};
 use skep_functions::{Averaging, Binder as Kind};
 use skep_parser::ast::{self, ExprKind};
@@ -97,21 +95,23 @@ impl Binder<'_, '_> {
             let message = "Expression in GROUPING function not present in GROUP BY";
             Error::exception("RuntimeException", message).with_code(10409).about(span)
         };
-        let grouping = self.around.grouping.filter(|_| !keys.is_empty()).ok_or_else(|| not_a_key(span))?;
+        let grouping =
+            self.around.grouping.filter(|_| (1..=64).contains(&keys.len())).ok_or_else(|| not_a_key(span))?;
         let position = |key: &ast::Expr| {
             let value = self.within(Surroundings { aliases: None, ..self.around }).bind(key)?;
             grouping.position(&value).ok_or_else(|| not_a_key(key.span))
         };
         let positions: Vec<_> = keys.iter().map(position).collect::<Result<_>>()?;
-        let mut sets_by_result = BTreeMap::<u64, Vec<Expr>>::new();
-        for &set in grouping.sets() {
-            let result = positions.iter().fold(0, |bits, &at| bits << 1 | u64::from(set & grouping.bit(at) != 0));
-            sets_by_result.entry(result).or_insert_with(|| vec![grouping.id_column()]).push(bigint(set.cast_signed()));
+        let is_set = |at: usize| grouping.sets().iter().filter(move |&&set| set & grouping.bit(at) != 0);
+        let mut total = bigint(0);
+        for (place, &at) in positions.iter().rev().enumerate().filter(|&(_, &at)| is_set(at).next().is_some()) {
+            let sets = is_set(at).map(|set| bigint(set.cast_signed()));
+            let totals_over_key = Expr::test(Op::In, std::iter::once(grouping.id_column()).chain(sets).collect());
+            self.compiler.count_expansion(totals_over_key.arguments.len())?;
+            let bit = case(vec![(totals_over_key, bigint(1 << place))], bigint(0));
+            total = if total.as_literal().is_some() { bit } else { self.compiler.call("+", vec![total, bit], span)? };
         }
-        sets_by_result.remove(&0);
-        let branches =
-            sets_by_result.into_iter().map(|(result, sets)| (Expr::test(Op::In, sets), bigint(result.cast_signed())));
-        Ok(case(branches.collect(), bigint(0)))
+        Ok(total)
     }
 }
 

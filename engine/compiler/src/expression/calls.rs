@@ -14,6 +14,10 @@ pub(super) fn kind_of(name: &str) -> Option<Kind> {
     skep_functions::find(name).map(|function| function.binder)
 }
 
+pub(super) fn is_aggregate(call: &ast::Call) -> bool {
+    call.over.is_none() && matches!(kind_of(&call.name.name), Some(Kind::Aggregate(_)))
+}
+
 pub(crate) fn is_table_function(call: &ast::Call) -> bool {
     call.over.is_none() && matches!(kind_of(&call.name.name), Some(Kind::Table(_)))
 }

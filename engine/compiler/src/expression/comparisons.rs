@@ -9,7 +9,7 @@ use skep_types::coercion::comparison_type;
 use skep_types::{Comparison, Field, HiveType, Value, parse};
 
 use super::{Binder, Clause, Typed};
-use crate::compiler::disabled_for_safety;
+use crate::compiler::{case, disabled_for_safety, null};
 
 pub(super) fn comparison(symbol: &str) -> Option<Comparison> {
     Some(match symbol {
@@ -26,6 +26,9 @@ pub(super) fn comparison(symbol: &str) -> Option<Comparison> {
 
 impl Binder<'_, '_> {
     pub(super) fn comparison(&mut self, comparison: Comparison, mut left: Typed, mut right: Typed) -> Result<Expr> {
+        if comparison == Comparison::NullSafeEqual {
+            self.compiler.planner.decline();
+        }
         let never_equal = !narrow_text(&left.value, &mut right.value) | !narrow_text(&right.value, &mut left.value);
         if never_equal && comparison == Comparison::Equal {
             return Ok(Expr::boolean(false));
@@ -43,8 +46,27 @@ impl Binder<'_, '_> {
                 .warnings
                 .push("WARNING: Comparing a bigint and a string may result in a loss of precision.".into());
         }
-        let operands = self.comparable(comparison, left, right)?;
+        if [(&left, &right), (&right, &left)]
+            .iter()
+            .any(|(a, b)| a.value.ty == HiveType::BigInt && b.value.ty == HiveType::Double)
+        {
+            self.compiler
+                .warnings
+                .push("WARNING: Comparing a bigint and a double may result in a loss of precision.".into());
+        }
+        let is_key =
+            self.around.clause == Clause::On && matches!(comparison, Comparison::Equal | Comparison::NullSafeEqual);
+        let operands = if is_key { self.join_keys(left, right)? } else { self.comparable(comparison, left, right)? };
         Ok(self.compiler.test(Op::Compare(comparison), operands.into()))
+    }
+
+    /// Unlike `=` elsewhere, a join can compare nested values.
+    pub(super) fn join_keys(&mut self, left: Typed, right: Typed) -> Result<[Expr; 2]> {
+        if left.value.ty == right.value.ty {
+            Ok([left.value, right.value])
+        } else {
+            self.comparable(Comparison::Equal, left, right)
+        }
     }
 
     /// The two operands, cast to one type.
@@ -69,7 +91,13 @@ impl Binder<'_, '_> {
         Ok([left, right].map(|side| self.compiler.cast(side.value, &ty)))
     }
 
-    pub(super) fn between(&mut self, operand: &ast::Expr, low: &ast::Expr, high: &ast::Expr) -> Result<Expr> {
+    pub(super) fn between(
+        &mut self,
+        operand: &ast::Expr,
+        low: &ast::Expr,
+        high: &ast::Expr,
+        negated: bool,
+    ) -> Result<Expr> {
         let operands = [self.typed(operand)?, self.typed(low)?, self.typed(high)?];
         let Some(ty) = meeting_type(&operands.each_ref()).filter(HiveType::is_primitive) else {
             let [a, b, c] = operands.each_ref().map(|operand| &operand.value.ty);
@@ -78,11 +106,21 @@ impl Binder<'_, '_> {
             return Err(operands[2].wrong_arguments(operand.span, why));
         };
         let [value, low, high] = operands.map(|operand| self.compiler.cast(operand.value, &ty));
+        // A NULL bound makes it NULL whatever the other says, which a filter cannot tell from FALSE.
+        let is_filter = !negated && matches!(self.around.clause, Clause::Where | Clause::On | Clause::Having);
+        let mut unknown = Vec::new();
+        for bound in
+            [&low, &high].into_iter().filter(|bound| !is_filter && bound.as_literal().is_none_or(Value::is_null))
+        {
+            let bound = self.compiler.copy(bound)?;
+            unknown.push((self.compiler.test(Op::IsNull, vec![bound]), null(&HiveType::Boolean)));
+        }
         let value = self.shared(value);
         let again = self.compiler.copy(&value)?;
         let above = self.compiler.test(Op::Compare(Comparison::GreaterOrEqual), vec![again, low]);
         let below = self.compiler.test(Op::Compare(Comparison::LessOrEqual), vec![value, high]);
-        Ok(self.compiler.test(Op::And, vec![above, below]))
+        let within = self.compiler.test(Op::And, vec![above, below]);
+        Ok(self.compiler.fold(case(unknown, within)))
     }
 
     pub(super) fn in_list(&mut self, operand: &ast::Expr, list: &[ast::Expr]) -> Result<Expr> {

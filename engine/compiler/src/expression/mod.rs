@@ -130,7 +130,7 @@ impl<'e> Binder<'_, 'e> {
             ExprKind::Or(operands) => self.connective(Op::Or, operands),
             ExprKind::Is { operand, negated, test } => self.negating(*negated, |this| this.is(operand, *test)),
             ExprKind::Between { operand, negated, low, high } => {
-                self.negating(*negated, |this| this.between(operand, low, high))
+                self.negating(*negated, |this| this.between(operand, low, high, *negated))
             }
             ExprKind::InList { operand, negated, list } => self.negating(*negated, |this| this.in_list(operand, list)),
             ExprKind::InSubquery { operand, negated, query } => {
@@ -231,7 +231,7 @@ impl<'e> Binder<'_, 'e> {
         let operand = self.typed(operand)?;
         self.subquery(query, |this, values| {
             let candidate = Typed { value: only(values, query)?, token: operand.token.clone(), span: query.span };
-            let [value, candidate] = this.comparable(Comparison::Equal, operand, candidate)?;
+            let [value, candidate] = this.join_keys(operand, candidate)?;
             Ok(Test::In { value, candidate })
         })
     }
@@ -246,16 +246,28 @@ impl<'e> Binder<'_, 'e> {
             Clause::Select if self.around.select.is_some_and(|select| select.distinct) => {
                 Some("Invalid subquery. Subquery with DISTINCT clause is not supported!")
             }
-            Clause::Select | Clause::Where | Clause::Having => None,
+            Clause::Select if self.around.window.is_some() => {
+                Some("Invalid subquery. Subquery in UDAF is not allowed.")
+            }
+            Clause::Select if self.compiler.planner.is_cost_based() => None,
+            Clause::Where | Clause::Having => None,
             Clause::Aggregate => Some("Invalid subquery. Subquery in UDAF is not allowed."),
             _ => Some("Currently SubQuery expressions are only allowed as Where and Having Clause predicates"),
         };
         if let Some(refusal) = refusal {
-            return Err(Error::semantic(format!("Unsupported SubQuery Expression {refusal}")).about(query.span));
+            return Err(Error::coded(10249, format!("Unsupported SubQuery Expression {refusal}")).about(query.span));
         }
         let outer = Outer { scope: self.around.scope, aggregates: &self.needs.aggregates };
         let relation = self.compiler.query(query, Nesting::Expression(outer))?;
         let test = test(self, relation.values())?;
+        if matches!(test, Test::Scalar(_)) && !self.compiler.planner.is_cost_based() {
+            let message =
+                "Unsupported SubQuery Expression: Only SubQuery expressions that are top level conjuncts are allowed";
+            return Err(Error::semantic(message).about(query.span).with_hint(text!(
+"Hive allows only IN and EXISTS in a statement with SORT BY, LATERAL VIEW, TABLESAMPLE, <=> or an alias in HAVING. Use a join.",
+"语句中有 SORT BY、LATERAL VIEW、TABLESAMPLE、<=> 或 HAVING 中的别名时，Hive 只允许 IN 和 EXISTS 子查询。请改用连接。"
+)));
+        }
         let ty = if let Test::Scalar(value) = &test { value.ty.clone() } else { HiveType::Boolean };
         let (result, read) = self.compiler.new_column("subquery", ty);
         self.needs.attachments.push(Attachment::Subquery {

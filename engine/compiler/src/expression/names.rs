@@ -5,15 +5,16 @@ use skep_parser::ast::{self, ExprKind, Ident};
 use skep_plan::Expr;
 use skep_types::Comparison;
 
-use super::{Binder, Clause, Mention, Typed, token};
+use super::calls::is_aggregate;
+use super::{Binder, Clause, Mention, Surroundings, Typed, token};
 use crate::scope::{Named, Scope, Visibility};
 
-impl Binder<'_, '_> {
+impl<'a> Binder<'a, '_> {
     pub(super) fn name(&mut self, name: &Ident) -> Result<Expr> {
         let around = self.around;
-        if let Some(grouping) =
-            around.grouping.filter(|_| name.name == "grouping__id" && around.scope.named(&name.name).next().is_none())
-        {
+        if let Some(grouping) = around.grouping.filter(|it| {
+            it.sets.is_some() && name.name == "grouping__id" && around.scope.named(&name.name).next().is_none()
+        }) {
             return Ok(grouping.id_column());
         }
         let alias = around.aliases.and_then(|aliases| aliases.named(&name.name).next());
@@ -27,7 +28,13 @@ impl Binder<'_, '_> {
             } else {
                 self.compiler.planner.decline();
             }
+            if alias.table.is_some() {
+                self.compiler.rewrite_columns(name.span, &[alias]);
+            }
             return self.compiler.copy(&alias.value);
+        }
+        if let Some(aggregate) = self.aggregate_alias(name) {
+            return self.within(Surroundings { window: None, ..around }).bind(aggregate);
         }
         for scope in [Some(around.scope), around.outer.map(|outer| outer.scope)].into_iter().flatten() {
             if let Some(column) = self.unique(scope, name)? {
@@ -35,6 +42,13 @@ impl Binder<'_, '_> {
             }
         }
         Err(self.unknown(name))
+    }
+
+    /// HAVING leaves the aliases of aggregates behind it, where a window can use them.
+    fn aggregate_alias(&self, name: &Ident) -> Option<&'a ast::Expr> {
+        let select = self.around.select.filter(|select| select.having.is_some() && self.around.window.is_some())?;
+        let item = select.items.iter().find(|item| item.aliases.iter().any(|alias| alias.name == name.name))?;
+        matches!(&item.expr.kind, ExprKind::Call(call) if is_aggregate(call)).then_some(&item.expr)
     }
 
     /// `base.field` is a table's column if `base` names a table, and otherwise a struct's member.
@@ -92,9 +106,7 @@ impl Binder<'_, '_> {
             return Err(column.ambiguous().about(name.span));
         }
         let clause = self.around.clause;
-        if clause != Clause::OrderBy {
-            self.compiler.rewrite_columns(table.unwrap_or(name).span.to(name.span), &[column]);
-        }
+        self.compiler.rewrite_columns(table.unwrap_or(name).span.to(name.span), &[column]);
         if let (Clause::Select | Clause::Having | Clause::OrderBy, Some(column)) = (clause, column.value.as_column()) {
             self.needs.mentions.push(Mention {
                 column,

@@ -70,9 +70,7 @@ impl Binder<'_, '_> {
         };
         let frame = frame(written_frame.as_ref(), &window)?;
         let takes_frame = !RANKING.contains(&name) && !matches!(name, "lag" | "lead");
-        if let Some(written) =
-            written_frame.filter(|_| !takes_frame && name != "row_number" && (frame.start, frame.end) != (None, None))
-        {
+        if let Some(written) = written_frame.filter(|_| !takes_frame && (frame.start, frame.end) != (None, None)) {
             let hint = text!("{name} takes no ROWS or RANGE.", "{name} 不能带 ROWS 或 RANGE。");
             return Err(invalid(written.span, "Expecting left window frame boundary to be unbounded.").with_hint(hint));
         }
@@ -97,10 +95,9 @@ impl Binder<'_, '_> {
         }
         let arguments = self.arguments(call)?;
         let count = |argument: &Typed, least: i64| {
-            let value =
-                argument.value.as_literal().and_then(Value::as_long).filter(|_| argument.value.ty == HiveType::Int);
+            let value = argument.value.as_literal().and_then(Value::as_long).filter(|_| argument.value.ty.is_integer());
             value
-                .filter(|&value| value >= least)
+                .filter(|&value| (least..=i32::MAX.into()).contains(&value))
                 .ok_or_else(|| invalid(argument.span, format!("{name} needs a constant int of {least} or more")))
         };
         let ranking = |function, ty| Ok((function, Vec::new(), ty));
@@ -163,9 +160,10 @@ impl Binder<'_, '_> {
         let partition_by =
             chain.iter().map(|spec| &spec.partition_by[..]).find(|keys| !keys.is_empty()).unwrap_or_default();
         let order_by = chain.iter().map(|spec| &spec.order_by[..]).find(|keys| !keys.is_empty()).unwrap_or_default();
-        let mut inside = self.within(Surroundings { aliases: None, ..self.around });
+        let unbound = Window { partition_by: Vec::new(), order_by: Vec::new() };
+        let mut inside = self.within(Surroundings { aliases: None, window: Some(&unbound), ..self.around });
         let mut key = |expr: &ast::Expr| match inside.bind(expr)? {
-            key if key.ty.is_primitive() => Ok(key),
+            key if is_comparable(&key.ty) => Ok(key),
             key => Err(invalid(expr.span, format!("A window cannot be partitioned or ordered by {}", key.ty))),
         };
         let partition_by = partition_by.iter().map(&mut key).collect::<Result<_>>()?;
@@ -210,6 +208,10 @@ impl Binder<'_, '_> {
     }
 }
 
+fn is_comparable(ty: &HiveType) -> bool {
+    !matches!(ty, HiveType::Map(..) | HiveType::Union(_)) && ty.child_types().iter().all(is_comparable)
+}
+
 fn frame(written: Option<&ast::Frame>, window: &Window) -> Result<Frame> {
     let Some(written) = written else {
         return Ok(match window.order_by.is_empty() {
@@ -224,6 +226,10 @@ fn frame(written: Option<&ast::Frame>, window: &Window) -> Result<Frame> {
         FrameBound::Following(amount) => amount.map(i64::from),
     };
     let (start, end) = match (written.start, written.end.unwrap_or(FrameBound::CurrentRow)) {
+        (FrameBound::Preceding(Some(0)) | FrameBound::Following(Some(0)), _)
+        | (_, FrameBound::Preceding(Some(0)) | FrameBound::Following(Some(0))) => {
+            return refuse("Window Frame Boundary Amount must be a positive integer, provided amount is: 0");
+        }
         (FrameBound::Following(None), _) => return refuse("Start of a WindowFrame cannot be UNBOUNDED FOLLOWING"),
         (_, FrameBound::Preceding(None)) => return refuse("End of a WindowFrame cannot be UNBOUNDED PRECEDING"),
         (start, end) => (offset(start), offset(end)),

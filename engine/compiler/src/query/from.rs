@@ -1,11 +1,16 @@
 //! The FROM clause: joins, subqueries and lateral views.
 
-use skep_error::{Error, Result};
+use std::collections::BTreeSet;
+
+use skep_error::{Error, Result, text};
 use skep_parser::ast::{self, JoinConstraint, SourceKind};
 use skep_plan::logical::{Join, JoinKind, Rel};
 
+use skep_plan::{ColumnId, Expr, Op};
+use skep_types::Comparison;
+
 use super::{Nesting, ambiguous_alias};
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, id_set};
 use crate::expression::{Clause, Needs, Outer, Surroundings};
 use crate::scope::{Named, Relation, Scope, Visibility};
 
@@ -18,6 +23,20 @@ pub(crate) struct Around<'a> {
 
 impl Compiler<'_> {
     pub fn from(&mut self, from: &ast::FromClause, around: Around) -> Result<Relation> {
+        let mut sources = std::iter::once(&from.first).chain(from.joins.iter().map(|join| &join.source));
+        let with_view = sources.find_map(|source| Some((source, source.lateral_views.first()?)));
+        if let Some((source, view)) = with_view.filter(|_| !from.joins.is_empty()) {
+            let near = match &source.kind {
+                SourceKind::Table { name, .. } => &name.name.written,
+                _ => &alias_of(source).unwrap_or(&view.alias).written,
+            };
+            return Err(Error::coded(10085, format!("JOIN with a LATERAL VIEW is not supported '{near}'"))
+                .at(view.call.name.span)
+                .with_hint(text!(
+                    "Put the table and its LATERAL VIEW in a subquery, and join that.",
+                    "请把表和它的 LATERAL VIEW 放进子查询，再与其他表连接。"
+                )));
+        }
         let mut left = self.source(&from.first, around)?;
         for join in &from.joins {
             self.count_join()?;
@@ -27,6 +46,7 @@ impl Compiler<'_> {
             }
             left = self.join(left, right, join, around)?;
         }
+        left.scope.0.retain(|column| column.visibility != Visibility::SemiJoinKey);
         if !from.joins.is_empty() {
             self.check_map_tables(around.hints, &left)?;
         }
@@ -60,7 +80,9 @@ impl Compiler<'_> {
             }
         };
         if kind == JoinKind::Semi {
-            scope.0.truncate(left_width);
+            let right = scope.0.split_off(left_width);
+            let left_columns = id_set(left.rel.output());
+            scope.0.extend(right.into_iter().filter_map(|column| semi_join_key(column, &conditions, &left_columns)));
         }
         Ok(Relation {
             rel: Rel::Join(Box::new(Join { left: left.rel, right: right.rel, kind, conditions, hint })),
@@ -134,6 +156,15 @@ impl Compiler<'_> {
         scope.0.extend(call.columns.iter().map(named));
         Ok(Relation { rel: Rel::Generate { input: Box::new(rel), call, lateral: true }, scope })
     }
+}
+
+/// Later joins can still name a semi join's right key, which equals the left one.
+fn semi_join_key(column: Named, conditions: &[Expr], left: &BTreeSet<ColumnId>) -> Option<Named> {
+    let equalities = conditions.iter().filter(|condition| condition.op == Op::Compare(Comparison::Equal));
+    let mut pairs =
+        equalities.flat_map(|equality| [0, 1].map(|side| (&equality.arguments[side], &equality.arguments[1 - side])));
+    let (_, value) = pairs.find(|(key, other)| **key == column.value && other.reads_only(left))?;
+    Some(Named { value: value.clone(), visibility: Visibility::SemiJoinKey, ..column })
 }
 
 fn alias_of(source: &ast::Source) -> Option<&ast::Ident> {

@@ -47,6 +47,7 @@ impl Compiler<'_> {
             matches!((kind, side), (JoinKind::Full, _) | (JoinKind::Left, Side::Left) | (JoinKind::Right, Side::Right))
         };
         match named("mapjoin").find(|&side| !keeps_all_rows(side)) {
+            None if self.enabled(keys::SORT_MERGE_JOIN) || self.planner.is_cost_based() => Ok(None),
             Some(side) => Ok(Some(JoinHint::MapJoin(side))),
             None => Err(Error::coded(10057, "MAPJOIN cannot be performed with OUTER JOIN")),
         }

@@ -9,7 +9,7 @@ use skep_plan::{ColumnId, Expr, Op};
 
 use super::grouping::first_read;
 use super::{Around, Grouping, Nesting};
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, id_set};
 use crate::expression::{Clause, Needs, Outer, Surroundings};
 use crate::scope::{Named, Relation, Scope};
 
@@ -55,7 +55,7 @@ impl Compiler<'_> {
         let rel = match grouping.as_ref().or((!needs.aggregates.is_empty()).then_some(&no_keys)) {
             None => rel,
             Some(grouping) => {
-                let ungrouped: BTreeSet<_> = rel.output().into_iter().collect();
+                let ungrouped = id_set(rel.output());
                 let rel = self.aggregate(rel, grouping, &mut needs)?;
                 keep_constant_keys(grouping, &mut items);
                 let mut above: Vec<(Surroundings, &mut Expr)> =
@@ -223,8 +223,10 @@ fn selected_keys<'a>(items: &Scope, input: &'a Scope, select: &ast::Select) -> V
 }
 
 fn check_window_names(select: &ast::Select) -> Result<()> {
-    let mut seen = BTreeSet::new();
-    match select.windows.iter().map(|window| &window.name).find(|name| !seen.insert(&name.name)) {
+    let names = select.windows.iter().map(|window| &window.name);
+    let is_repeat =
+        |&(at, name): &(usize, &ast::Ident)| names.clone().take(at).any(|earlier| earlier.name == name.name);
+    match names.clone().enumerate().find(is_repeat).map(|(_, name)| name) {
         Some(name) => {
             Err(Error::semantic(format!("Duplicate definition of window {} is not allowed", name.name)).near(name.span))
         }

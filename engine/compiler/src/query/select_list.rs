@@ -45,7 +45,9 @@ impl Compiler<'_> {
                 (_, ExprKind::Field { base, field }) => Named::new(table_of(base, around.scope), &field.name, value),
                 _ => {
                     unnamed.push((columns.len(), expr));
-                    Named::new(None, &format!("_c{position}"), value)
+                    let name = format!("_c{position}");
+                    let is_taken = columns.iter().any(|earlier| earlier.name == name);
+                    Named::new(None, &if is_taken { format!("_col{position}") } else { name }, value)
                 }
             });
         }

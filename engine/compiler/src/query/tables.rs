@@ -168,6 +168,7 @@ impl Compiler<'_> {
                     .about(span)
                     .with_hint(text!("Add ON a column, or ON rand().", "请加上 ON 某一列，或 ON rand()。")));
             }
+            ([_, _, _, ..], _) => return Err(Error::semantic("Cannot SAMPLE on more than two columns").near(span)),
             ([], Some(bucketing)) => {
                 bucketing.columns.iter().flat_map(|name| scope.named(name)).map(|column| column.value.clone()).collect()
             }

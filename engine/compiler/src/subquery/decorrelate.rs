@@ -1,14 +1,15 @@
 //! Lifts the conditions that read the outer row out of a subquery, so that they can be those of a join.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 use skep_error::{Error, Result};
 use skep_plan::logical::{JoinKind, Rel};
-use skep_plan::{ColumnId, Expr, Op};
-use skep_types::Comparison;
+use skep_plan::{ColumnId, Expr, Frame, FrameUnit, Op, WindowCall, WindowFunction};
+use skep_types::{Comparison, HiveType, Value};
 
 use super::compare;
-use crate::compiler::{Compiler, case};
+use crate::compiler::{Compiler, case, id_set};
 
 pub(super) struct Decorrelator<'a, 'e> {
     pub compiler: &'a mut Compiler<'e>,
@@ -21,7 +22,7 @@ pub(super) struct Decorrelator<'a, 'e> {
 pub(super) struct OneRow {
     pub rel: Rel,
     pub conditions: Vec<Expr>,
-    values: BTreeMap<ColumnId, Expr>,
+    values: Vec<(ColumnId, Expr)>,
     /// From HAVING.
     present: Vec<Expr>,
 }
@@ -29,7 +30,7 @@ pub(super) struct OneRow {
 impl OneRow {
     /// Restates an expression over the subquery's columns as one over the joined row.
     pub fn resolved(&self, mut expr: Expr) -> Expr {
-        expr.substitute(&|id| self.values.get(&id).cloned());
+        expr.substitute(&|id| self.values.iter().find(|(known, _)| *known == id).map(|(_, value)| value.clone()));
         expr
     }
 
@@ -53,7 +54,7 @@ pub(super) fn is_total(rel: &Rel) -> bool {
 
 impl<'a, 'e> Decorrelator<'a, 'e> {
     pub fn new(compiler: &'a mut Compiler<'e>, outer: &'a Rel) -> Self {
-        Self { compiler, outer, outer_columns: outer.output().into_iter().collect() }
+        Self { compiler, outer, outer_columns: id_set(outer.output()) }
     }
 
     /// For a tree that [`is_total`].
@@ -70,14 +71,14 @@ impl<'a, 'e> Decorrelator<'a, 'e> {
             }
             return Ok(row);
         };
-        let mut values = BTreeMap::new();
+        let mut values = Vec::new();
         for (id, call) in calls {
             let mut bound = skep_evaluator::bind_aggregate(&call.name, &call.arguments, self.compiler.env.context)?;
             let of_no_rows = bound.accumulator.take_results(1)?.value(0);
             if !of_no_rows.is_null() {
                 let alternatives =
                     vec![self.compiler.columns.read(*id), Expr::literal(of_no_rows, bound.returns.clone())];
-                values.insert(*id, Expr::new(Op::Coalesce, bound.returns, alternatives));
+                values.push((*id, Expr::new(Op::Coalesce, bound.returns, alternatives)));
             }
         }
         let conditions = self.lift_through_aggregate(&mut rel)?;
@@ -141,8 +142,13 @@ impl<'a, 'e> Decorrelator<'a, 'e> {
                     "Unsupported SubQuery Expression: Correlated Sub Queries cannot contain Windowing clauses.";
                 return Err(Error::coded(10249, message));
             }
-            Rel::Limit { .. } | Rel::Union { .. } | Rel::Script { .. } => {
-                return refuse(lifted, "under LIMIT, UNION or TRANSFORM");
+            Rel::Limit { input, offset, count } if !lifted.is_empty() => {
+                let (mut input, rows) = (input.take(), *offset..offset.saturating_add(*count));
+                lifted = self.as_equalities(&mut input, lifted)?;
+                *rel = self.limit_for_each(input, rows, &lifted);
+            }
+            Rel::Union { .. } | Rel::Script { .. } => {
+                return refuse(lifted, "under UNION or TRANSFORM");
             }
             _ => {}
         }
@@ -152,13 +158,8 @@ impl<'a, 'e> Decorrelator<'a, 'e> {
     /// Groups also by whatever the conditions compare with the outer row, so that they can be tested afterwards.
     fn lift_through_aggregate(&mut self, rel: &mut Rel) -> Result<Vec<Expr>> {
         let Rel::Aggregate { input, keys, .. } = rel else { return Ok(Vec::new()) };
-        let mut conditions = self.lift(input)?;
-        if !conditions
-            .iter()
-            .all(|condition| self.inner_side(condition).is_some() || condition.reads_only(&self.outer_columns))
-        {
-            conditions = self.join_outer_values(input, conditions)?;
-        }
+        let lifted = self.lift(input)?;
+        let mut conditions = self.as_equalities(input, lifted)?;
         for condition in &mut conditions {
             if let Some(side) = self.inner_side(condition) {
                 let key = self.compiler.column_for("key", &condition.arguments[side]);
@@ -166,6 +167,23 @@ impl<'a, 'e> Decorrelator<'a, 'e> {
             }
         }
         Ok(conditions)
+    }
+
+    /// LIMIT for each outer row: the `rows` of each group that the conditions pick out.
+    fn limit_for_each(&mut self, input: Rel, rows: Range<u64>, conditions: &[Expr]) -> Rel {
+        let sorted = if let Rel::Join(join) = &input { &join.left } else { &input };
+        let order_by = if let Rel::Shuffle { sort_by, .. } = sorted { sort_by.clone() } else { Vec::new() };
+        let partition_by =
+            conditions.iter().filter_map(|it| Some(it.arguments[self.inner_side(it)?].clone())).collect();
+        let (id, number) = self.compiler.new_column("row_number", HiveType::Int);
+        let frame = Frame { unit: FrameUnit::Rows, start: None, end: None };
+        let calls = vec![(id, WindowCall { function: WindowFunction::RowNumber, arguments: Vec::new(), frame })];
+        let int = |bound: u64| Expr::literal(Value::Integer(bound.min(i32::MAX as u64).into()), HiveType::Int);
+        let within = vec![
+            compare(Comparison::Greater, &number, &int(rows.start)),
+            compare(Comparison::LessOrEqual, &number, &int(rows.end)),
+        ];
+        Rel::Window { input: Box::new(input), partition_by, order_by, calls }.filter(within)
     }
 
     /// For an equality between the subquery's row and the outer row, which operand is the subquery's.
@@ -177,8 +195,11 @@ impl<'a, 'e> Decorrelator<'a, 'e> {
         })
     }
 
-    /// Turns any conditions into equalities, by joining `input` to the distinct outer values that they read.
-    fn join_outer_values(&mut self, input: &mut Rel, mut conditions: Vec<Expr>) -> Result<Vec<Expr>> {
+    /// Makes the conditions equalities, if need be by joining `input` to the distinct outer values that they read.
+    fn as_equalities(&mut self, input: &mut Rel, mut conditions: Vec<Expr>) -> Result<Vec<Expr>> {
+        if conditions.iter().all(|it| self.inner_side(it).is_some() || it.reads_only(&self.outer_columns)) {
+            return Ok(conditions);
+        }
         let mut read = BTreeSet::new();
         conditions.iter().for_each(|condition| condition.add_columns_to(&mut read));
         let originals: Vec<_> =
@@ -202,7 +223,8 @@ impl<'a, 'e> Decorrelator<'a, 'e> {
     fn inner_columns(&self, conditions: &[Expr]) -> BTreeSet<ColumnId> {
         let mut read = BTreeSet::new();
         conditions.iter().for_each(|condition| condition.add_columns_to(&mut read));
-        &read - &self.outer_columns
+        read.retain(|id| !self.outer_columns.contains(id));
+        read
     }
 }
 

@@ -172,7 +172,8 @@ impl Compiler<'_> {
 /// NULL, and leave the join that looks for a match with a plain equality.
 fn census(decorrelator: &mut Decorrelator, inner: &Rel, candidate: &Expr) -> Result<(OneRow, [Expr; 2])> {
     let compiler = &mut *decorrelator.compiler;
-    let mut candidate = [candidate.clone()];
+    // Hive looks for NULLs before it converts the candidates.
+    let mut candidate = [candidate.arguments.first().unwrap_or(candidate).clone()];
     let copy = compiler.duplicate(inner, &mut candidate)?;
     let count = |(name, arguments)| {
         (
