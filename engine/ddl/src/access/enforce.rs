@@ -153,7 +153,7 @@ pub fn authorize_ddl(cx: &Context, statement: &Ddl) -> Result<()> {
         Ddl::Drop { kind: ast::TableKind::Table, name, .. } => ("DROPTABLE", table(name, Need::Ownership)),
         Ddl::Drop { name, .. } => ("DROPVIEW", table(name, Need::Ownership)),
         Ddl::Truncate { target, .. } => ("TRUNCATETABLE", table(&target.table, Need::Ownership)),
-        Ddl::Msck { table: Some(name), .. } => ("MSCK", table(name, Need::Admin)),
+        Ddl::Msck { table: Some(name), .. } => ("MSCK", table(name, Need::Privilege(Privilege::Insert))),
         Ddl::AlterTable(alter) => {
             second = match &alter.change {
                 TableChange::Rename(name) => home(name),

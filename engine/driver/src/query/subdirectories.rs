@@ -8,15 +8,19 @@ use skep_settings::keys;
 use crate::execution::Execution;
 
 impl Execution<'_, '_> {
-    /// Unless told to recurse, a job skips subdirectories and a fetch fails on them. ORC always reads them.
+    /// Unless told to recurse, a job skips subdirectories and a fetch fails on them. ORC and transactional
+    /// tables always read them.
     pub(super) fn leave_out_subdirectories(&mut self, plan: &mut Plan) -> Result<()> {
         if self.settings().get(keys::READ_SUBDIRECTORIES) {
             return Ok(());
         }
+        let is_transactional = |scan: &skep_plan::Scan| {
+            self.session.metastore().table(&scan.database, &scan.table).is_some_and(|table| table.is_transactional())
+        };
         let mut skipped = None;
         for job in &mut plan.jobs {
             let scans = job.inputs.iter_mut().filter_map(|input| match &mut input.source {
-                Source::Table(scan) => scan.partitions.as_mut(),
+                Source::Table(scan) if !is_transactional(scan) => scan.partitions.as_mut(),
                 _ => None,
             });
             for partition in

@@ -32,7 +32,10 @@ impl Subject {
     fn of(table: &Table, partition: Option<&Partition>) -> Result<Self> {
         let storage: &Storage = partition.map_or(&table.storage, |partition| partition.storage(table));
         let location = partition.map_or(&table.location, |partition| &partition.location).parse()?;
-        Ok(Self { location, format: table.effective_format(storage), fields: storage.fields() })
+        // ORC is read by the table's columns, so a partition's files may hold more than the partition lists.
+        let by_name = storage.format.serde.ends_with(".OrcSerde") && storage.format.serde == table.storage.format.serde;
+        let fields = if by_name { table.storage.fields() } else { storage.fields() };
+        Ok(Self { location, format: table.effective_format(storage), fields })
     }
 }
 
