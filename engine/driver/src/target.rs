@@ -32,7 +32,7 @@ impl Execution<'_, '_> {
         self.with_ddl(|cx| skep_ddl::authorize(cx, operation, &accesses))
     }
 
-    /// Checks a clause that must name every partition column, with those that have no value last.
+    /// Checks a clause that must name every partition column, and leave only the last ones without a value.
     pub fn check_partition_clause(
         &self,
         table: &Table,
@@ -40,32 +40,33 @@ impl Execution<'_, '_> {
         spec: &PartitionSpec,
         is_write: bool,
     ) -> Result<()> {
-        let constants = || written.values.iter().filter_map(|entry| entry.value.as_ref());
         let place = written.values.first().map_or(written.span, |entry| entry.column.span);
-        let last = constants().next_back().map_or("", |constant| constant.expr.span.text(&self.outcome.statement));
+        // Hive quotes the clause's last word.
+        let last = written.values.last().map(|it| it.value.as_ref().map_or(it.column.span, |value| value.expr.span));
+        let last = last.unwrap_or(written.span).text(&self.outcome.statement);
         let names: Vec<_> = table.partition_columns.iter().map(|column| column.name.as_str()).collect();
         let hint = text!("{} is partitioned by ({}).", "{} 的分区列是 ({})。", table.full_name(), names.join(", "));
 
-        let Some(dynamic) = spec.entries().iter().position(|(_, value)| value.is_none()) else {
+        if spec.entries().iter().all(|(_, value)| value.is_some()) {
             if spec.values(table).is_none_or(|values| values.iter().any(String::is_empty)) {
                 return Err(Error::coded(10006, format!("Partition not found '{last}'")).at(place).with_hint(hint));
             }
             return Ok(());
-        };
+        }
         let error = if is_write
-            && constants().next().is_none()
+            && spec.entries().iter().all(|(_, value)| value.is_none())
             && self.settings().is(keys::DYNAMIC_PARTITION_MODE, "strict")
         {
             Error::coded(
                 10096,
                 "Dynamic partition strict mode requires at least one static partition column. To turn this off set hive.exec.dynamic.partition.mode=nonstrict",
             )
-        } else if !spec.columns().eq(names.iter().copied()) {
+        } else if spec.entries().len() < names.len() {
             Error::coded(
                 10125,
                 "Partition columns in partition specification are not the same as that defined in the table schema. The names and orders have to be exactly the same.",
             )
-        } else if spec.entries()[dynamic..].iter().any(|(_, value)| value.is_some()) {
+        } else if !names.iter().is_sorted_by_key(|name| spec.value(name).is_none()) {
             Error::coded(10094, format!("Dynamic partition cannot be the parent of a static partition '{last}'"))
                 .at(place)
         } else {

@@ -46,3 +46,13 @@ load data inpath '/000001_0' overwrite into table b;
 dfs -cat /user/hive/warehouse/b/000001_0;
 --> 1,green
 --> 2,black
+
+-- Only such a LOAD may leave a partition column without a value, and it may name the columns in any order.
+create table pb (id int, name string) partitioned by (year int, origin string) clustered by (id) into 1 buckets
+row format delimited fields terminated by ',';
+load data local inpath '/root/data/load/with-origin.txt' into table pb partition (origin, year=1);
+show partitions pb;
+--> year=1/origin=cn
+--> year=1/origin=in
+load data local inpath '/root/data/load/with-origin.txt' into table pb partition (origin='cn', year);
+--! FAILED: SemanticException [Error 10094]: Line 1:82 Dynamic partition cannot be the parent of a static partition 'year'

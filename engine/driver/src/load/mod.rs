@@ -20,7 +20,7 @@ impl Execution<'_, '_> {
     pub async fn load(&mut self, load: &Load) -> Result<()> {
         let pattern = source::resolve(self.session.files(), load)?;
         let (table, spec) = self.target(&load.target)?;
-        let values = self.check_load_target(load, &table, &spec)?;
+        self.check_load_target(load, &table, &spec)?;
         self.authorize("LOAD", &table, &[Privilege::Insert, Privilege::Delete])?;
         self.with_ddl(|cx| skep_ddl::check_manager(cx, &table))?;
         let source = Source::find(self.session.files(), load, &pattern)?;
@@ -29,9 +29,15 @@ impl Execution<'_, '_> {
             self.settings().strict(keys::STRICT_BUCKETING) || !source.names_buckets(bucketing.count)
         });
         let is_nested = source.entries.iter().any(|entry| entry.is_directory());
-        let Some(values) = values.filter(|_| !is_bucketed && !is_nested) else {
+        if is_bucketed || is_nested || (table.is_partitioned() && load.target.partition.is_none()) {
             return self.load_by_query(load, &table, &spec, &source).await;
-        };
+        }
+        let values = spec.values(&table).ok_or_else(|| {
+            Error::exception("NullPointerException", "null").with_hint(text!(
+                "LOAD needs a value for every partition column, or no PARTITION clause at all.",
+                "LOAD 要么为每个分区列指定值，要么完全不写 PARTITION 子句。"
+            ))
+        })?;
 
         let existing = self.session.metastore().partition(&table, &values).filter(|_| !load.overwrite).cloned();
         let storage = existing.as_ref().map_or(&table.storage, |partition| partition.storage(&table));
@@ -50,8 +56,7 @@ impl Execution<'_, '_> {
         })
     }
 
-    /// The values of the partition to load, which are none for a plain table; `None` if the rows must decide.
-    fn check_load_target(&self, load: &Load, table: &Table, spec: &PartitionSpec) -> Result<Option<Vec<String>>> {
+    fn check_load_target(&self, load: &Load, table: &Table, spec: &PartitionSpec) -> Result<()> {
         let about = load.target.table.span();
         if table.view.is_some() {
             return Err(Error::coded(10090, "A view cannot be used as target table for LOAD or INSERT").about(about));
@@ -60,14 +65,7 @@ impl Execution<'_, '_> {
             let message = "A stored-as-directories table cannot be used as target for LOAD";
             return Err(Error::coded(10195, message).about(about));
         }
-        let Some(written) = &load.target.partition else { return Ok((!table.is_partitioned()).then(Vec::new)) };
-        self.check_partition_clause(table, written, spec, true)?;
-        spec.values(table).map(Some).ok_or_else(|| {
-            Error::exception("NullPointerException", "null").about(written.span).with_hint(text!(
-                "LOAD needs a value for every partition column, or no PARTITION clause at all.",
-                "LOAD 要么为每个分区列指定值，要么完全不写 PARTITION 子句。"
-            ))
-        })
+        load.target.partition.iter().try_for_each(|written| self.check_partition_clause(table, written, spec, true))
     }
 
     async fn warn_if_misread(&mut self, table: &Table, storage: &Storage, files: &[Status]) -> Result<()> {
