@@ -96,8 +96,9 @@ impl Compiler<'_> {
         let row_id = table.has_row_ids().then(|| (Field::new("row__id", RowId::hive_type()), ScanColumn::RowId));
         let (mut columns, mut scope) = (Vec::new(), Scope::default());
         for (field, origin) in stored.chain(keys).chain(virtual_columns).chain(row_id) {
-            // Only ORC's rows keep the capitals in the names of a struct's members.
-            let keeps_case = table.storage.format.serde.ends_with(".OrcSerde");
+            // Only ORC and Parquet keep the capitals in the names of a struct's members.
+            let keeps_case =
+                [".OrcSerde", ".ParquetHiveSerDe"].iter().any(|serde| table.storage.format.serde.ends_with(serde));
             let ty = self.zoned(&if keeps_case { field.ty } else { field.ty.with_lower_case_names() });
             let (id, read) = self.new_column(&field.name, ty);
             let named = Named::new(Some(alias), &field.name, read);

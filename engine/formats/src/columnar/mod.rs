@@ -67,8 +67,8 @@ pub struct Pending {
 impl Pending {
     /// `asked` is the table's own limit in bytes, or zero.
     pub fn new(asked: usize) -> Self {
-        // Far below Hive's defaults, so that encoding one is a short step and a worker can hold several.
-        const MAX_BYTES: usize = 16 << 20;
+        // Far below Hive's defaults, so that encoding one is a short step and a file can be shared among tasks.
+        const MAX_BYTES: usize = 8 << 20;
         Self { batches: Vec::new(), bytes: 0, limit: if asked == 0 { MAX_BYTES } else { asked.min(MAX_BYTES) } }
     }
 
