@@ -6,15 +6,11 @@ use skep_types::temporal::NANOS_PER_MILLI;
 use skep_types::{Column, HiveType};
 
 use super::schema::Schema;
+use crate::columnar::input::{write_varint, zigzag};
 use crate::cursor::{invalid, read_big_integer, write_big_integer};
 
 pub fn write_long(value: i64, out: &mut Vec<u8>) {
-    let mut bits = (value << 1 ^ value >> 63) as u64;
-    while bits >= 0x80 {
-        out.push(bits as u8 | 0x80);
-        bits >>= 7;
-    }
-    out.push(bits as u8);
+    write_varint(zigzag(value.into()), out);
 }
 
 pub fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
