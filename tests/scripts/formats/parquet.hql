@@ -33,3 +33,11 @@ select * from reshaped;
 --> NULL	NULL	NULL	NULL	NULL
 --> b	NULL	-4	-4	{"y":null,"z":null}
 --> b	NULL	-5	-4	{"y":null,"z":null}
+
+set parquet.column.index.access=true;
+create external table renamed(first boolean, second int) stored as parquet location '/user/hive/warehouse/written';
+select * from renamed;
+--> true	1
+--> NULL	NULL
+--> false	-1
+--> false	-1

@@ -9,7 +9,7 @@ use skep_optimizer::Catalog;
 use skep_plan::{DataFile, Partition, Scan};
 use skep_settings::{Settings, keys};
 use skep_types::cast::cast_value;
-use skep_types::{HiveType, Value};
+use skep_types::{HiveType, StorageFormat, Value};
 
 use crate::transactional::Snapshot;
 
@@ -17,6 +17,17 @@ pub struct WarehouseCatalog<'a> {
     pub metastore: &'a Metastore,
     pub files: &'a FileSystems,
     pub settings: &'a Settings,
+}
+
+/// ORC and Parquet also take these from the session, where the table does not have them.
+pub(super) fn with_session_properties(mut format: StorageFormat, settings: &Settings) -> StorageFormat {
+    for key in ["orc.compress", "orc.force.positional.evolution", "parquet.compression", "parquet.column.index.access"]
+    {
+        if let Some((_, value)) = settings.show(key).unwrap_or_default().split_once('=') {
+            format.properties.entry(key.into()).or_insert_with(|| value.into());
+        }
+    }
+    format
 }
 
 impl Catalog for WarehouseCatalog<'_> {
@@ -29,7 +40,7 @@ impl Catalog for WarehouseCatalog<'_> {
             name: String::new(),
             location: table.location.clone(),
             values: Vec::new(),
-            format: Arc::new(table.effective_format(storage)),
+            format: Arc::new(with_session_properties(table.effective_format(storage), self.settings)),
             fields: Arc::new(storage.fields()),
             files: Vec::new(),
         };

@@ -126,6 +126,7 @@ impl Execution<'_, '_> {
             }
         };
         let layout = sink.files.as_mut().expect("a sink with a place writes files");
+        layout.format = super::catalog::with_session_properties(layout.format.clone(), self.settings());
         if self.settings().get(keys::COMPRESS_OUTPUT) {
             let chosen = [keys::OUTPUT_CODEC, keys::OUTPUT_COMPRESSION_TYPE, keys::AVRO_OUTPUT_CODEC];
             layout.format.properties.extend(chosen.map(|key| (key.name().into(), self.settings().get(key))));

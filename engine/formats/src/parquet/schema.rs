@@ -113,13 +113,7 @@ impl Element {
     fn content(&self, defined: u32, repetition: u32, wanted: &HiveType) -> Node {
         if let Some(leaf) = &self.leaf {
             let is_raw = wanted.is_integer() && leaf.ty.is_temporal() && leaf.physical != Physical::Int96;
-            let ty = if is_raw {
-                HiveType::BigInt
-            } else if leaf.is_unsigned && !wanted.is_integer() {
-                HiveType::decimal(20, 0)
-            } else {
-                leaf.ty.clone()
-            };
+            let ty = if is_raw { HiveType::BigInt } else { leaf.ty.clone() };
             let leaf = Leaf { ty: ty.clone(), max_definition: defined, max_repetition: repetition, ..leaf.clone() };
             return Node { ty, defined, repetition, shape: Shape::Leaf(leaf) };
         }

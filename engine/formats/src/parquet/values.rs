@@ -66,12 +66,7 @@ fn from_integers(mut values: Vec<i64>, leaf: &Leaf) -> Column {
             let largest = decimal::pow10(precision) as i64 - 1;
             -largest..=largest
         }
-        HiveType::Decimal { .. } if leaf.is_unsigned => {
-            return cast::decimal_column(
-                values.into_iter().map(|value| Some(((value as u64) << unused >> unused).into())),
-            );
-        }
-        // As an integer, Hive reads what would need the sign bit as NULL.
+        // Hive has no unsigned types, and reads what would need the sign bit as NULL.
         _ if leaf.is_unsigned => 0..=i64::MAX,
         _ => return values.into(),
     };
