@@ -7,6 +7,9 @@ select weekofyear('1984-1-1'), weekofyear('2020-12-31'), next_day('2020-01-06', 
 --> 52	53	2020-01-13	NULL	2020-04-01	NULL	+10000-01-01
 select add_months('2020-02-29', -12), add_months('2020-01-30', 1), add_months('2020-01-31 10:11:12', 1, 'yyyy-MM-dd HH:mm:ss'), months_between('2020-01-02', '2020-01-01', false), months_between('2002-02-28', '2002-03-01'), months_between('2020-02-29 10:00:00', '2020-01-31');
 --> 2019-02-28	2020-02-29	2020-02-29 10:11:12	0.03225806451612903	-0.12903226	1.0
+-- Before October 1582, most functions count in the Julian calendar.
+select year(date '1000-01-02'), day(date '1000-01-02'), weekofyear(date '1000-06-12'), quarter(date '1000-01-02'), add_months(date '1000-01-02', 1), months_between(date '1000-01-02', date '1000-03-12'), date_format('1500-01-05', 'yyyy-MM-dd');
+--> 999	28	23	1	1000-01-28	-2.29032258	1499-12-27
 -- Patterns.
 select from_unixtime(1631609130, 'z Z X w W F D u E EEEE k K h S YY yyy LLL MMMMM a'), from_unixtime(1631609130123), from_unixtime(-1), from_unixtime(-99999999999, 'G yyyy-MM-dd');
 --> UTC +0000 Z 38 3 2 257 2 Tue Tuesday 8 8 8 0 21 2021 Sep September AM	53673-08-19 22:22:03	1969-12-31 23:59:59	BC 1200-02-26

@@ -5,6 +5,10 @@ select floor(1e30D), floor(cast('NaN' as double)), floor('1.5'), ceil(-0.5), abs
 --> 9223372036854775807	0	1	0	128	1.0	1200	-1234.56	1200	1.9
 select ln(-1), log(1, 5), log(0.5, 4), log2(10), exp(1000), pow(-1, 0.5), pow(1, cast('NaN' as double)), sign(-0.0D), sign(-1.5), asin(2), factorial(21), rand(null);
 --> NULL	NULL	NULL	3.3219280948873626	Infinity	NaN	NaN	0.0	-1	NULL	NULL	0.730967787376657
+select exp(1), exp(0), exp(-1), exp(0.5), exp(3), exp(10), exp(-20.25), exp(100), exp(1e-9);
+--> 2.718281828459045	1.0	0.36787944117144233	1.6487212707001282	20.085536923187668	22026.465794806718	1.6052280551856116E-9	2.6881171418161356E43	1.000000001
+select ln(3), ln(1), ln(0.1), ln(7), ln(1.01), ln(12345.678), ln(1e300), log2(3), log(10, 1000);
+--> 1.0986122886681098	0.0	-2.3025850929940455	1.9459101490553132	0.009950330853168092	9.421061321291832	690.7755278982137	1.5849625007211563	2.9999999999999996
 select pmod(7, -3), pmod(-7, 0), pmod(-1.5, 100), pmod(cast(-100.91 as float), cast(9.8 as float)), pmod('-1', 3), shiftleft(1, 33), shiftleft(1L, 33), shiftright(-8Y, 1), shiftrightunsigned(-8L, 60);
 --> -2	NULL	98.5	6.8899984	2.0	2	8589934592	-4	15
 select conv('z', 36, 10), conv('-10', 10, -2), conv('1', 1, 2), conv('ffffffffffffffffff', 16, 10), conv('ffffffffffffffff', 16, -10), conv('129', 2, 10), conv('-0', 10, -10), bin(-2);

@@ -135,6 +135,11 @@ fn structure(call: &Call, names: Vec<String>, step: usize) -> Result<Scalar> {
     if names.is_empty() {
         return Err(Error::unsupported("a struct with no fields").about(call.span));
     }
+    if let Some(name) =
+        names.iter().find(|name| name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_. $".contains(c)))
+    {
+        return Err(Error::semantic(format!("Error: '{name}' cannot be the name of a struct's field")).about(call.span));
+    }
     let fields = names.into_iter().zip(call.types().into_iter().skip(step - 1).step_by(step));
     let returns = HiveType::Struct(fields.map(|(name, ty)| Field::new(name, ty)).collect());
     Ok(Scalar::new(call.types(), returns, move |columns, _| {

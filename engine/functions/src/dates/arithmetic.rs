@@ -1,11 +1,11 @@
 //! Moving dates, and the distances between them.
 
 use skep_error::{Result, text};
-use skep_java::calendar::{civil_from_days, days_in_month, weekday};
+use skep_java::calendar::{civil_from_days, days_from_hybrid, days_in_month, hybrid_from_days, weekday};
 use skep_java::{DateFormat, Figures, WEEKDAYS};
-use skep_types::HiveType::{Boolean, Date, Double, Int, String, Timestamp};
+use skep_types::HiveType::{Boolean, Date, Double, Int, String, Timestamp, TimestampLocal};
 use skep_types::Value;
-use skep_types::temporal::{self, NANOS_PER_DAY, NANOS_PER_SECOND, SECONDS_PER_DAY, split_timestamp, write_date};
+use skep_types::temporal::{NANOS_PER_DAY, NANOS_PER_SECOND, SECONDS_PER_DAY, split_timestamp, write_date};
 
 use super::{DATES, DATES_OR_NULL, expect_date, millis, with_strict_date};
 use crate::check::{Group, category, fits_int};
@@ -87,7 +87,11 @@ fn expect_two_primitives(call: &Call) -> Result<()> {
 
 fn add_days(call: &Call, sign: i32) -> Result<Scalar> {
     expect_two_primitives(call)?;
-    expect_date(call, 0, " DATE_ADD() only takes STRING/TIMESTAMP/DATEWRITABLE types as first argument")?;
+    let expected = " DATE_ADD() only takes STRING/TIMESTAMP/DATEWRITABLE types as first argument";
+    expect_date(call, 0, expected)?;
+    if let TimestampLocal(_) = call.ty(0) {
+        return Err(call.wrong_arguments(format!("{expected}, got TIMESTAMPLOCALTZ")));
+    }
     if !fits_int(call.ty(1)) {
         let found = category(call.ty(1));
         let message = format!(" DATE_ADD() only takes TINYINT/SMALLINT/INT types as second argument, got {found}");
@@ -116,24 +120,29 @@ fn end_of_month(days: i64) -> i64 {
     days - day + days_in_month(year, month)
 }
 
+/// The month counted from year 0, the day, and whether it is the month's last, as `java.util.Calendar` has them.
+fn month_and_day(days: i64) -> (i64, i64, bool) {
+    let (year, month, day) = hybrid_from_days(days);
+    (year * 12 + month, day, hybrid_from_days(days + 1).2 == 1)
+}
+
 fn add_months(call: &Call) -> Result<Scalar> {
     call.expect_count(2..=3)?;
-    let mut format = None;
+    let mut pattern = None;
     if call.count() == 3 {
         call.expect_group(2, &[Group::Text])?;
-        format = call.constant(2)?.as_bytes().map(DateFormat::new).transpose()?;
+        pattern = call.constant(2)?.as_bytes();
     }
+    let format = DateFormat::new(pattern.unwrap_or(b"yyyy-MM-dd"))?;
     call.expect_group(0, DATES_OR_NULL)?;
     call.expect_group(1, &[Group::Numeric, Group::Void])?;
     call.expect_int(1)?;
     Ok(Scalar::writing([Timestamp, Int, String][..call.count()].to_vec(), String, move |row, out| {
         let (start, _) = split_timestamp(row.wide(0));
-        let end = temporal::add_months(start, row.long(1));
-        let end = if start == end_of_month(start) { end_of_month(end) } else { end };
-        match &format {
-            Some(format) => format.format(millis(row.wide(0) + i128::from(end - start) * NANOS_PER_DAY), out),
-            None => write_date(end, out),
-        }
+        let (month, day, is_last) = month_and_day(start);
+        let last = days_from_hybrid(0, month + row.long(1) + 1, 1) - 1;
+        let end = if is_last { last } else { last.min(days_from_hybrid(0, month + row.long(1), day)) };
+        format.format(millis(row.wide(0) + i128::from(end - start) * NANOS_PER_DAY), out);
         Some(())
     }))
 }
@@ -144,19 +153,12 @@ fn months_between(call: &Call) -> Result<Scalar> {
     (0..2).try_for_each(|index| call.expect_group(index, DATES))?;
     let rounds = call.arguments.get(2).is_none_or(|argument| argument.constant != Some(Value::Boolean(false)));
     Ok(Scalar::by_row([Timestamp, Timestamp, Boolean][..call.count()].to_vec(), Double, move |row| {
-        let [end, start] = [0, 1].map(|at| {
-            let (days, _) = split_timestamp(row.wide(at));
-            let ((year, month, day), time) = (civil_from_days(days), row.wide(at).rem_euclid(NANOS_PER_DAY));
-            (
-                year * 12 + month,
-                day,
-                days == end_of_month(days),
-                day * SECONDS_PER_DAY + (time / NANOS_PER_SECOND) as i64,
-            )
-        });
-        let ((month, day, is_last, second), (start_month, start_day, start_is_last, start_second)) = (end, start);
+        let [(month, day, is_last), (start_month, start_day, start_is_last)] =
+            [0, 1].map(|at| month_and_day(split_timestamp(row.wide(at)).0));
+        let time = |at| (row.wide(at).rem_euclid(NANOS_PER_DAY) / NANOS_PER_SECOND) as i64;
+        let seconds = (day - start_day) * SECONDS_PER_DAY + time(0) - time(1);
         let is_whole = day == start_day || (is_last && start_is_last);
-        let fraction = if is_whole { 0.0 } else { (second - start_second) as f64 / (31 * SECONDS_PER_DAY) as f64 };
+        let fraction = if is_whole { 0.0 } else { seconds as f64 / (31 * SECONDS_PER_DAY) as f64 };
         let months = (month - start_month) as f64 + fraction;
         let figures = Figures::of_double(months);
         Some(if rounds { figures.rounded_half_up(figures.point + PLACES).to_double().copysign(months) } else { months })

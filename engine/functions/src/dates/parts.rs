@@ -1,7 +1,8 @@
-//! One field of a date, a timestamp or an interval.
+//! One field of a date, a timestamp or an interval. Hive gets most through `java.util.Calendar`, which is Julian
+//! before October 1582.
 
 use skep_error::{Result, text};
-use skep_java::calendar::{civil_from_days, days_from_civil, weekday};
+use skep_java::calendar::{civil_from_days, days_from_hybrid, hybrid_from_days, weekday};
 use skep_types::HiveType::{self, Date, Int, IntervalDayTime, IntervalYearMonth, String, Timestamp, Void};
 use skep_types::temporal::{NANOS_PER_DAY, NANOS_PER_SECOND};
 use skep_types::{Column, Value};
@@ -123,21 +124,21 @@ fn year(call: &Call) -> Result<Scalar> {
         return Ok(over_longs(IntervalYearMonth, |months| months / 12));
     }
     let of_era = |year: i64| if year > 0 { year } else { 1 - year };
-    Ok(over_longs(Date, move |days| of_era(civil_from_days(days).0)))
+    Ok(over_longs(Date, move |days| of_era(hybrid_from_days(days).0)))
 }
 
 fn month(call: &Call) -> Result<Scalar> {
     if takes_interval(call, &IntervalYearMonth)? {
         return Ok(over_longs(IntervalYearMonth, |months| months % 12));
     }
-    Ok(over_longs(Date, |days| civil_from_days(days).1))
+    Ok(over_longs(Date, |days| hybrid_from_days(days).1))
 }
 
 fn day(call: &Call) -> Result<Scalar> {
     if takes_interval(call, &IntervalDayTime)? {
         return Ok(Scalar::by_row([IntervalDayTime], Int, |row| Some((row.wide(0) / NANOS_PER_DAY) as i64)));
     }
-    Ok(over_longs(Date, |days| civil_from_days(days).2))
+    Ok(over_longs(Date, |days| hybrid_from_days(days).2))
 }
 
 fn quarter(call: &Call) -> Result<Scalar> {
@@ -158,7 +159,7 @@ fn dayofweek(call: &Call) -> Result<Scalar> {
 
 fn iso_week(days: i64) -> i64 {
     let thursday = days - weekday(days) + 4;
-    (thursday - days_from_civil(civil_from_days(thursday).0, 1, 1)) / 7 + 1
+    (thursday - days_from_hybrid(hybrid_from_days(thursday).0, 1, 1)) / 7 + 1
 }
 
 /// Units of `seconds` seconds, of which `cycle` make the next larger unit.

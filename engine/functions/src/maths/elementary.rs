@@ -7,7 +7,7 @@ use skep_java::Random;
 use skep_types::HiveType::{self, BigInt, Decimal, Double, Float, Int, String};
 use skep_types::Value;
 
-use super::expect_number;
+use super::{expect_number, exponential};
 use crate::check::{Group, category};
 use crate::rows::Parameters;
 use crate::{Binder, Call, Function, Scalar};
@@ -55,7 +55,7 @@ pub const FUNCTIONS: &[Function] = &[
         usage: "exp(number)",
         help: ["e raised to this power.", "e 的若干次方。"],
         examples: &[("exp(2)", "7.38905609893065")],
-        binder: Binder::Scalar(|call| unary(call, "UDFExp", |x| Some(libm::exp(x)))),
+        binder: Binder::Scalar(|call| unary(call, "UDFExp", |x| Some(exponential::exp(x)))),
     },
     Function {
         names: &["ln"],
@@ -173,7 +173,7 @@ fn unary(call: &Call, class: &str, function: fn(f64) -> Option<f64>) -> Result<S
 }
 
 fn ln(x: f64) -> Option<f64> {
-    (x > 0.0 || x.is_nan()).then(|| libm::log(x))
+    (x > 0.0 || x.is_nan()).then(|| exponential::ln(x))
 }
 
 fn within_one(x: f64) -> Option<f64> {

@@ -1,6 +1,7 @@
 //! Functions of numbers, other than the arithmetic operators.
 
 pub mod elementary;
+mod exponential;
 pub mod integers;
 pub mod rounding;
 
