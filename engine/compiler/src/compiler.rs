@@ -15,8 +15,8 @@ use crate::view_text::Rewrites;
 use crate::{Environment, Read};
 
 /// Views, CTEs and macros can multiply a short statement without bound. These keep the tree small and shallow.
-const MAX_NESTING: usize = 100;
-const MAX_JOINS: usize = 400;
+const MAX_NESTING: usize = 600;
+const MAX_JOINS: usize = 200;
 const MAX_EXPANSION: usize = 2_000_000;
 
 pub(crate) struct Compiler<'e> {
@@ -102,14 +102,26 @@ impl<'e> Compiler<'e> {
         self.env.settings.get(key)
     }
 
+    /// Compiles a query or a macro's body.
     pub fn nested<T>(&mut self, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.nesting == MAX_NESTING {
-            return Err(Error::unsupported(format!("queries, views and macros nested over {MAX_NESTING} deep")));
-        }
-        self.nesting += 1;
+        const LEVELS: usize = 6;
+        self.count_expansion(100)?;
+        self.descend(LEVELS)?;
         let result = compile(self);
-        self.nesting -= 1;
+        self.ascend(LEVELS);
         result
+    }
+
+    pub fn descend(&mut self, levels: usize) -> Result<()> {
+        if self.nesting + levels > MAX_NESTING {
+            return Err(Error::unsupported("expressions, queries, views and macros nested this deep"));
+        }
+        self.nesting += levels;
+        Ok(())
+    }
+
+    pub fn ascend(&mut self, levels: usize) {
+        self.nesting -= levels;
     }
 
     /// Counts a join, or another operator that a flat list in the text stacks on those before it.

@@ -34,6 +34,9 @@ select v.*, name from hive lateral view posexplode(array('x')) v where id = 1;
 select id, rank() over (order by id) from hive where id = 1;
 --> id	rank_window_0
 --> 1	1
+select * from (select cast(id as string), rank() over (order by id) from hive where id = 1) s;
+--> s._c0	s._c1
+--> 1	1
 set hive.resultset.use.unique.column.names=false;
 select * from hive where id = 1;
 --> id	name	yard	frames

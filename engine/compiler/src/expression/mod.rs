@@ -117,6 +117,13 @@ impl<'e> Compiler<'e> {
 impl<'e> Binder<'_, 'e> {
     pub fn bind(&mut self, expr: &ast::Expr) -> Result<Expr> {
         self.compiler.count_expansion(1)?;
+        self.compiler.descend(1)?;
+        let bound = self.bind_kind(expr);
+        self.compiler.ascend(1);
+        bound
+    }
+
+    fn bind_kind(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let span = expr.span;
         match &expr.kind {
             ExprKind::Literal(literal) => self.literal(literal, span),

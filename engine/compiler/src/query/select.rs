@@ -36,7 +36,7 @@ impl Compiler<'_> {
         let mut table_call = self.select_table_call(select, ordering, around, &mut needs)?;
         let mut items = match table_call {
             Some(_) => Scope::default(),
-            None => self.select_list(select, &rel, around, &mut needs)?,
+            None => self.select_list(select, &rel, nesting, around, &mut needs)?,
         };
         let mut item_attachments = std::mem::take(&mut needs.attachments);
         let mut having = self.having(select, &items, Surroundings { outer, ..around }, &mut needs)?;

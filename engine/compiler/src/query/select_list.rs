@@ -7,6 +7,7 @@ use skep_plan::logical::Rel;
 use skep_plan::{ColumnId, Expr, TableCall};
 use skep_settings::keys;
 
+use super::Nesting;
 use crate::compiler::Compiler;
 use crate::expression::{Needs, Surroundings, is_table_function, misplaced_table_function};
 use crate::scope::{Named, Scope};
@@ -17,6 +18,7 @@ impl Compiler<'_> {
         &mut self,
         select: &ast::Select,
         input: &Rel,
+        nesting: Nesting,
         around: Surroundings,
         needs: &mut Needs,
     ) -> Result<Scope> {
@@ -51,11 +53,12 @@ impl Compiler<'_> {
                 }
             });
         }
-        let is_plain = around.grouping.is_none() && needs.aggregates.is_empty();
+        let is_plain = around.grouping.is_none() && needs.aggregates.is_empty() && needs.windows.is_empty();
+        let is_result = matches!(nesting, Nesting::Top) && self.defined_view.is_none();
+        let last_windows = needs.windows.last().filter(|_| is_result || !self.planner.is_cost_based());
         for (at, expr) in unnamed.into_iter().filter(|_| !select.distinct) {
-            let is_last_window = |id: &ColumnId| {
-                needs.windows.last().is_some_and(|group| group.calls.iter().any(|(call, _)| call == id))
-            };
+            let is_last_window =
+                |id: &ColumnId| last_windows.is_some_and(|group| group.calls.iter().any(|(call, _)| call == id));
             let value = &columns[at].value;
             let source = value
                 .as_column()

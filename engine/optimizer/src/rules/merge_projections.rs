@@ -6,7 +6,7 @@ use skep_error::Result;
 use skep_plan::logical::{Query, Rel};
 use skep_plan::{ColumnId, Expr};
 
-use super::{bottom_up, trees};
+use super::{bottom_up, is_small, trees};
 use crate::Environment;
 
 pub fn apply(query: &mut Query, _: &Environment) -> Result<()> {
@@ -20,7 +20,9 @@ fn merge(rel: &mut Rel) {
     let mut reads = BTreeMap::new();
     outer.iter().for_each(|(_, expr)| count_reads(expr, &mut reads));
     let can_inline = |(id, expr): &(ColumnId, Expr)| {
-        !expr.is_volatile() && (expr.arguments.is_empty() || reads.get(id).is_none_or(|&count| count == 1))
+        !expr.is_volatile()
+            && is_small(expr)
+            && (expr.arguments.is_empty() || reads.get(id).is_none_or(|&count| count == 1))
     };
     if inner.iter().all(can_inline) {
         let definitions: BTreeMap<ColumnId, Expr> = std::mem::take(inner).into_iter().collect();

@@ -48,3 +48,10 @@ fn bottom_up(rel: &mut Rel, visit: &mut dyn FnMut(&mut Rel)) {
     rel.inputs_mut().into_iter().for_each(|input| bottom_up(input, visit));
     visit(rel);
 }
+
+/// Whether `expr` is small enough to be written into another. Repeated substitution would otherwise make expressions of
+/// any depth and size.
+fn is_small(expr: &skep_plan::Expr) -> bool {
+    let budget = std::cell::Cell::new(200);
+    !expr.contains(&|_| budget.replace(budget.get() - 1) == 0)
+}

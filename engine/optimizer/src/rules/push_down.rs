@@ -42,7 +42,9 @@ impl Pusher<'_> {
         match rel {
             Rel::Project { input, columns } => {
                 let is_stable = !columns.iter().any(|(_, expr)| expr.is_volatile());
-                self.push(input, rewritten(moving(&|_| is_stable), columns));
+                let computes = |id| columns.iter().any(|(column, expr)| *column == id && !expr.arguments.is_empty());
+                let grows = |condition: &Expr| condition.contains(&|part| part.as_column().is_some_and(computes));
+                self.push(input, rewritten(moving(&|it| is_stable && (super::is_small(it) || !grows(it))), columns));
             }
             Rel::Aggregate { input, keys, grouping, .. } => {
                 let is_plain = grouping.is_none() && !keys.is_empty() && !keys.iter().any(|(_, key)| key.is_volatile());
