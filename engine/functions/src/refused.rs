@@ -36,7 +36,7 @@ pub const FUNCTIONS: &[Function] = &[
         binder: Binder::Scalar(refuse),
     },
     Function {
-        names: &["in_bloom_filter"],
+        names: &["in_bloom_filter", "bloom_filter"],
         usage: "in_bloom_filter(value, filter)",
         help: [
             "Tez passes these filters between its tasks, and there is no Tez here. Use IN or LEFT SEMI JOIN.",
