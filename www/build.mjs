@@ -1,19 +1,10 @@
 // Trunk's post-build hook: bundles the TypeScript into the site that Trunk has staged.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build, transform } from 'esbuild';
-
-const minify = process.env.TRUNK_PROFILE === 'release';
-const source = (name) => fileURLToPath(new URL(name, import.meta.url));
-const staged = (name) => path.join(process.env.TRUNK_STAGING_DIR, name);
-const hash = (...contents) => contents.reduce((sum, content) => sum.update(content), createHash('sha256')).digest('hex').slice(0, 16);
-
-async function bundle(entry, options) {
-  const settings = { bundle: true, format: 'iife', target: 'es2022', minify, write: false };
-  return (await build({ entryPoints: [source(entry)], ...settings, ...options })).outputFiles[0].text;
-}
+import zstd from '@bokuweb/zstd-wasm';
+import { transform } from 'esbuild';
+import { packForNpm } from './packaging/npm.mjs';
+import { makeInstallable, makeSingleFile } from './packaging/offline.mjs';
+import { addToHead, bundle, editPage, hash, isRelease, source, staged } from './packaging/staging.mjs';
 
 function take(name) {
   const content = fs.readFileSync(staged(name));
@@ -24,10 +15,11 @@ function take(name) {
 /** Makes a worker script of the engine's glue. Trunk does not name a worker's files for their content, so this does. */
 async function publishEngine() {
   const wasm = take('skep-wasm_bg.wasm');
-  const glue = await transform(take('skep-wasm.js').toString(), { minify });
+  const glue = await transform(take('skep-wasm.js').toString(), { minify: isRelease });
   const script = glue.code + (await bundle('loader/worker.ts'));
   const name = `skep-engine-${hash(wasm, script)}`;
-  fs.writeFileSync(staged(`${name}.wasm`), wasm);
+  await zstd.init();
+  fs.writeFileSync(staged(`${name}.wasm.zst`), zstd.compress(wasm, isRelease ? 19 : 1));
   fs.writeFileSync(staged(`${name}.js`), script);
   return name;
 }
@@ -35,10 +27,20 @@ async function publishEngine() {
 /** Writes a script under its lasting name, and makes the page ask for this version of it. */
 function publishScript(name, script) {
   fs.writeFileSync(staged(name), script);
-  const page = fs.readFileSync(staged('index.html'), 'utf8');
-  fs.writeFileSync(staged('index.html'), page.replace(`src="${name}"`, `src="${name}?${hash(script)}"`));
+  editPage((page) => page.replace(`src="${name}"`, `src="${name}?${hash(script)}"`));
 }
 
-publishScript('skep.js', await bundle('loader/index.ts', { define: { ENGINE_NAME: JSON.stringify(await publishEngine()) } }));
+const engine = await publishEngine();
+const define = { ENGINE_WASM: JSON.stringify(`./${engine}.wasm.zst`), ENGINE_SCRIPT: JSON.stringify(`./${engine}.js`) };
+// Otherwise the engine would not start to download until the page's own wasm had run.
+addToHead(...['wasm.zst', 'js'].map((type) => `<link rel="preload" href="${engine}.${type}" as="fetch" crossorigin>`));
+publishScript('skep.js', await bundle('loader/script.ts', { define }));
 publishScript('page.js', await bundle('page/main.ts'));
 fs.copyFileSync(source('loader/api.d.ts'), staged('skep.d.ts'));
+
+if (isRelease) {
+  const singleFile = await makeSingleFile();
+  await makeInstallable();
+  fs.writeFileSync(staged('skep.html'), singleFile);
+  await packForNpm(engine, define);
+}

@@ -68,6 +68,12 @@ for (const storage of ['memory', 'indexeddb']) {
   });
 }
 
+test("the browser's character tables read and write as Java's do", async (context) => {
+  const page = await site.session(context);
+  const sql = "select hex(encode('a龙井', 'GBK')), decode(unhex('C1FABEAE'), 'gb2312'), hex(encode('🐝', 'GB18030'))";
+  assert.equal(await hive(page, sql), '61C1FABEAE\t龙井\t9439CC33\n');
+});
+
 test('calls take their turns in order', async (context) => {
   const page = await site.session(context);
   const stdout = await page.evaluate(async () => {

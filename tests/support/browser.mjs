@@ -17,6 +17,7 @@ const TYPES = {
   '.js': 'text/javascript',
   '.mjs': 'text/javascript',
   '.svg': 'image/svg+xml',
+  '.webmanifest': 'application/manifest+json',
   '.wasm': 'application/wasm',
 };
 const API_PAGE = '<!doctype html><meta charset="utf-8"><script src="skep.js"></script>';

@@ -76,6 +76,14 @@ export interface Session {
   close(): Promise<void>;
 }
 
+export interface Api {
+  open(options?: OpenOptions): Promise<Session>;
+}
+
+/** From the npm package. */
+export const Skep: Api;
+
 declare global {
-  var Skep: { open(options?: OpenOptions): Promise<Session> };
+  /** From skep.js. */
+  var Skep: Api;
 }

@@ -1,6 +1,6 @@
 // The page's end of the line to the coordinator, which it replaces if it dies or will not stop.
 import type { Storage } from './api';
-import type { Engine } from './engine';
+import { type Engine, NO_WORKER } from './engine';
 import { Memory, type MemoryOrder } from './memory';
 
 /** How long a coordinator may take to notice a cancel. */
@@ -96,7 +96,7 @@ export class Connection {
   private start(): Worker {
     const worker = new Worker(this.engine.script, { name: 'skep-coordinator' });
     worker.onmessage = (event: MessageEvent<Notice>) => this.receive(event.data);
-    worker.onerror = () => this.stop(new Error("Skep could not start a worker; the page must allow 'worker-src blob:'"));
+    worker.onerror = () => this.stop(new Error(NO_WORKER));
     worker.postMessage({ module: this.engine.module, role: 'coordinate', ...this.settings, state: this.state });
     return worker;
   }

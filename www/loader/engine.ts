@@ -1,7 +1,10 @@
 // Downloads and compiles the engine, once for each page.
 
-/** The engine's two files are named for their content, so a cached one never meets the wrong partner. */
-declare const ENGINE_NAME: string;
+/** They are named for their content, so a cached one never meets the wrong partner. */
+export interface EngineFiles {
+  wasm: URL;
+  script: URL;
+}
 
 export interface Engine {
   module: WebAssembly.Module;
@@ -9,31 +12,39 @@ export interface Engine {
   script: string;
 }
 
-const base = (document.currentScript as HTMLScriptElement | null)?.src || document.baseURI;
+export const NO_WORKER = "Skep could not start a worker; the page must allow 'worker-src blob:'";
+
 let loading: Promise<Engine> | undefined;
 
-async function download(extension: string): Promise<Response> {
-  const url = new URL(`${ENGINE_NAME}.${extension}`, base);
+async function download(url: URL): Promise<Response> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`Could not download ${url}: HTTP ${response.status}`);
   return response;
 }
 
-async function compile(): Promise<WebAssembly.Module> {
-  const response = await download('wasm');
-  // Streaming is quicker and fills the browser's code cache, but not every server sends the type that it demands.
-  return response.headers.get('Content-Type') === 'application/wasm'
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
+/** The wasm comes as Zstandard, a fifth smaller than a server's gzip. A worker unpacks it, so the page does not stall. */
+async function compile(script: string, downloading: Promise<ArrayBuffer>): Promise<WebAssembly.Module> {
+  const worker = new Worker(script);
+  try {
+    return await new Promise((resolve, reject) => {
+      worker.onerror = () => reject(new Error(NO_WORKER));
+      worker.onmessage = ({ data }: MessageEvent<WebAssembly.Module | { died: string }>) =>
+        'died' in data ? reject(new Error(`Could not load Skep's engine: ${data.died}`)) : resolve(data);
+      downloading.then((packed) => worker.postMessage({ role: 'compile', packed }, [packed]), reject);
+    });
+  } finally {
+    worker.terminate();
+  }
 }
 
-async function load(): Promise<Engine> {
-  const [module, source] = await Promise.all([compile(), download('js').then((response) => response.text())]);
-  return { module, script: URL.createObjectURL(new Blob([source], { type: 'text/javascript' })) };
+async function load(files: EngineFiles): Promise<Engine> {
+  const downloads = await Promise.all([download(files.wasm), download(files.script)]);
+  const script = URL.createObjectURL(new Blob([await downloads[1].text()], { type: 'text/javascript' }));
+  return { module: await compile(script, downloads[0].arrayBuffer()), script };
 }
 
-export function loadEngine(): Promise<Engine> {
-  loading ??= load().catch((error: unknown) => {
+export function loadEngine(files: EngineFiles): Promise<Engine> {
+  loading ??= load(files).catch((error: unknown) => {
     loading = undefined;
     throw error;
   });

@@ -1,4 +1,5 @@
 // The start of every worker. The build puts wasm-bindgen's glue before it, and the rest is in engine/wasm.
+import { decompress } from 'fzstd';
 
 interface Greeting {
   module: WebAssembly.Module;
@@ -16,15 +17,15 @@ function die(event: Event, cause: unknown) {
   close();
 }
 
-addEventListener('error', (event) => die(event, event.error ?? event.message));
-addEventListener('unhandledrejection', (event) => die(event, event.reason));
-addEventListener(
-  'message',
-  ({ data: greeting }: MessageEvent<Greeting>) => {
+async function start(greeting: Greeting | { role: 'compile'; packed: ArrayBuffer }) {
+  if (greeting.role === 'compile') {
+    postMessage(await WebAssembly.compile(decompress(new Uint8Array(greeting.packed)) as Uint8Array<ArrayBuffer>));
+  } else {
     wasm_bindgen.initSync({ module: greeting.module });
     wasm_bindgen[greeting.role](greeting);
-  },
-  { once: true },
-);
+  }
+}
 
-export {};
+addEventListener('error', (event) => die(event, event.error ?? event.message));
+addEventListener('unhandledrejection', (event) => die(event, event.reason));
+addEventListener('message', ({ data }) => start(data), { once: true });

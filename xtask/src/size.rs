@@ -8,11 +8,14 @@ use flate2::{Compression, write::GzEncoder};
 use xshell::Shell;
 
 const BUDGET_BYTES: usize = 2_500_000;
+/// The same program in other packaging, and its types.
+const NOT_LOADED: [&str; 3] = ["skep.html", "skep.tgz", "skep.d.ts"];
 
 pub fn check(shell: &Shell) -> Result<()> {
     let mut total = 0;
     let site = shell.current_dir().join("dist");
-    for file in files_under(shell, site.clone())? {
+    let is_loaded = |file: &PathBuf| !NOT_LOADED.iter().any(|name| *file == site.join(name));
+    for file in files_under(shell, site.clone())?.into_iter().filter(is_loaded) {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
         encoder.write_all(&shell.read_binary_file(&file)?)?;
         let bytes = encoder.finish()?.len();

@@ -1,7 +1,7 @@
-// skep.js: the JavaScript API.
+// The JavaScript API.
 import type { Cancellable, OpenOptions, Result, Session, ShellResult, WriteOptions } from './api';
 import { Connection, Restarted } from './connection';
-import { loadEngine } from './engine';
+import { type EngineFiles, loadEngine } from './engine';
 
 const MOST_DEFAULT_WORKERS = 8;
 const MOST_WORKERS = 64;
@@ -40,7 +40,7 @@ async function writeFile(connection: Connection, path: string, content: unknown,
   await connection.call(call, { signal: options.signal, onEvent: options.onProgress, transfer });
 }
 
-async function open(options: OpenOptions = {}): Promise<Session> {
+export async function open(files: EngineFiles, options: OpenOptions = {}): Promise<Session> {
   const cores = Math.min(navigator.hardwareConcurrency, MOST_DEFAULT_WORKERS);
   const { storage = 'indexeddb', name = 'default', workers = cores, history = false } = options;
   if (storage !== 'indexeddb' && storage !== 'memory') throw new TypeError("storage must be 'indexeddb' or 'memory'");
@@ -48,7 +48,7 @@ async function open(options: OpenOptions = {}): Promise<Session> {
     throw new RangeError(`workers must be a whole number from 1 to ${MOST_WORKERS}`);
   }
   const settings = { storage, name: expectString('name', name), workers, history: Boolean(history) };
-  const connection = await Connection.open(await loadEngine(), settings);
+  const connection = await Connection.open(await loadEngine(files), settings);
   return {
     storage,
     run: (script, given) => run(connection, script, given),
@@ -59,5 +59,3 @@ async function open(options: OpenOptions = {}): Promise<Session> {
     close: () => connection.close(),
   };
 }
-
-globalThis.Skep = { open };
