@@ -12,6 +12,8 @@ use crate::join_keys::{equalities, map_join_limit, output_set, split_conditions}
 
 /// The large side must have this many times the rows of the small one.
 const MIN_RATIO: f64 = 3.0;
+/// A table that keeps more than this share of its rows is taken to match nearly every key.
+const MAX_SHARE: f64 = 0.5;
 
 pub fn apply(query: &mut Query, environment: &Environment) -> Result<()> {
     if let Some(limit) = map_join_limit(environment.settings) {
@@ -36,10 +38,11 @@ fn filter_large_side(rewriter: &mut Rewriter, join: &mut Join, limit: u64) {
     let (small, large) =
         if small_side == Side::Left { (&mut join.left, &mut join.right) } else { (&mut join.right, &mut join.left) };
     let (mut keys, _) = split_conditions(&join.conditions, large, small);
-    let large_size = sizes.of(large);
+    let (large_size, small_size) = (sizes.of(large), sizes.of(small));
     if keys.is_empty()
         || !large_size.is_large()
-        || large_size.rows < MIN_RATIO * sizes.of(small).rows
+        || large_size.rows < MIN_RATIO * small_size.rows
+        || small_size.is_large() && small_size.selectivity() > MAX_SHARE
         || sizes.memory_bytes(small, rewriter.columns) > limit
         || matches!(large, Rel::Stored { .. })
     {

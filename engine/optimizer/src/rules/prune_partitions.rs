@@ -9,7 +9,7 @@ use skep_plan::{ColumnId, Columns, Expr, Op, Partition, Scan, ScanColumn};
 use skep_settings::keys;
 use skep_types::{Batch, Column};
 
-use super::simplify::connect;
+use super::simplify::{connect, implied_on, is_decided_by};
 use super::{bottom_up, trees};
 use crate::Environment;
 
@@ -73,7 +73,7 @@ impl Pruner<'_> {
         let Environment { catalog, settings, .. } = self.environment;
         let mut partitions = catalog.partitions(&scan.database, &scan.table)?;
         let keys: BTreeSet<ColumnId> = partition_keys(scan).map(|(id, _)| id).collect();
-        match predicate.map(|predicate| on_keys_alone(predicate, &keys)).filter(|test| *test != Expr::boolean(true)) {
+        match predicate.map(|predicate| implied_on(predicate, &keys)).filter(|test| *test != Expr::boolean(true)) {
             Some(test) => partitions = self.matching(partitions, scan, &test)?,
             None if !keys.is_empty() && settings.strict(keys::STRICT_NO_PARTITION_FILTER) => {
                 return Err(unfiltered(scan));
@@ -102,21 +102,6 @@ fn partition_keys(scan: &Scan) -> impl Iterator<Item = (ColumnId, usize)> {
     scan.columns
         .iter()
         .filter_map(|&(id, column)| if let ScanColumn::Partition(key) = column { Some((id, key)) } else { None })
-}
-
-fn is_decided_by(condition: &Expr, keys: &BTreeSet<ColumnId>) -> bool {
-    condition.reads_only(keys) && !condition.is_volatile()
-}
-
-/// The strongest test on `keys` that `predicate` plainly implies.
-fn on_keys_alone(predicate: &Expr, keys: &BTreeSet<ColumnId>) -> Expr {
-    match predicate.op {
-        _ if is_decided_by(predicate, keys) => predicate.clone(),
-        Op::And | Op::Or => {
-            connect(predicate.op.clone(), predicate.arguments.iter().map(|term| on_keys_alone(term, keys)).collect())
-        }
-        _ => Expr::boolean(true),
-    }
 }
 
 fn unfiltered(Scan { alias, table, .. }: &Scan) -> Error {

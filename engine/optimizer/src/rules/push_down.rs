@@ -8,6 +8,7 @@ use skep_plan::{ColumnId, Columns, Expr, Op};
 use skep_settings::keys;
 use skep_types::Comparison;
 
+use super::simplify::implied_on;
 use super::trees;
 use crate::Environment;
 use crate::join_keys::output_set;
@@ -106,6 +107,15 @@ impl Pusher<'_> {
         let mut to_right = take(above, &right, kind == JoinKind::Right && !self.joins_only);
         to_left.extend(take(&mut on, &left, !keeps_left));
         to_right.extend(take(&mut on, &right, !keeps_right));
+        // An OR that spans both sides stays, but what it says of each side alone can go ahead of it.
+        let parts = |side| {
+            on.iter()
+                .filter(|condition| condition.op == Op::Or)
+                .map(move |or| implied_on(or, side))
+                .filter(|part| part.as_literal().is_none())
+        };
+        to_left.extend(parts(&left).filter(|_| !keeps_left));
+        to_right.extend(parts(&right).filter(|_| !keeps_right));
         let (for_right, for_left) = (implied(&to_left, &on, &right), implied(&to_right, &on, &left));
         to_right.extend(for_right.into_iter().filter(|_| !keeps_right));
         to_left.extend(for_left.into_iter().filter(|_| !keeps_left));

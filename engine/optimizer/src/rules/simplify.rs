@@ -1,9 +1,11 @@
 //! Folds constants and tidies boolean logic, so that later rules see plain conjuncts.
 
+use std::collections::BTreeSet;
+
 use skep_error::Result;
 use skep_functions::Context;
 use skep_plan::logical::{Query, Rel};
-use skep_plan::{Expr, Op};
+use skep_plan::{ColumnId, Expr, Op};
 use skep_types::{Comparison, Value};
 
 use super::{bottom_up, trees};
@@ -53,6 +55,21 @@ pub fn connect(op: Op, terms: Vec<Expr>) -> Expr {
         0 => Expr::boolean(!deciding),
         1 => terms.remove(0),
         _ => Expr::test(op, terms),
+    }
+}
+
+pub fn is_decided_by(condition: &Expr, columns: &BTreeSet<ColumnId>) -> bool {
+    condition.reads_only(columns) && !condition.is_volatile()
+}
+
+/// The strongest test on `columns` that `predicate` plainly implies.
+pub fn implied_on(predicate: &Expr, columns: &BTreeSet<ColumnId>) -> Expr {
+    match predicate.op {
+        _ if is_decided_by(predicate, columns) => predicate.clone(),
+        Op::And | Op::Or => {
+            connect(predicate.op.clone(), predicate.arguments.iter().map(|term| implied_on(term, columns)).collect())
+        }
+        _ => Expr::boolean(true),
     }
 }
 

@@ -60,7 +60,15 @@ impl Layout<'_> {
             }
             let order = match &key.data {
                 Data::Double(values) => (values[other] - values[row]).total_cmp(&(distance as f64)),
-                _ => key.wide_at(other).saturating_sub(key.wide_at(row)).cmp(&unit.saturating_mul(distance.into())),
+                _ => {
+                    let apart = key.wide_at(other).saturating_sub(key.wide_at(row));
+                    // Hive drops the fraction of a distance between decimals.
+                    if ty.is_decimal() {
+                        (apart / unit).cmp(&distance.into())
+                    } else {
+                        apart.cmp(&unit.saturating_mul(distance.into()))
+                    }
+                }
             };
             let order = if direction.descending { order.reverse() } else { order };
             if by > 0 { order.is_le() } else { order.is_lt() }
