@@ -6,10 +6,12 @@
 mod files;
 mod job;
 mod log;
+mod phase;
 mod profile;
 mod run;
 mod shuffle;
 mod splits;
+mod tasks;
 mod trace;
 mod workers;
 
