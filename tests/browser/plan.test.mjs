@@ -29,6 +29,11 @@ test('the graph has the stages and real figures, and is linked both ways to EXPL
   assert.equal(await card(page, 'HashTable Sink').getAttribute('aria-pressed'), 'true');
 });
 
+test('the stripes that a scan skipped are counted', async (t) => {
+  const page = await planOf(t, 'CREATE TABLE o STORED AS ORC AS SELECT 1 AS n;\nINSERT INTO o VALUES (9);\nSELECT n FROM o WHERE n > 5;');
+  await page.getByText('stripes or row groups skipped: 1').waitFor();
+});
+
 test('the graph zooms, and pans with the mouse', async (t) => {
   const page = await planOf(t);
   const box = () => card(page, 'Map Join').boundingBox();
@@ -68,7 +73,7 @@ test('the rows of a small job are followed from split to output file', async (t)
   await button(page, 'Rows').click();
   const tasks = (await page.locator('.task').allInnerTexts()).map((text) => text.split(/\s+/).join(' '));
   assert.deepEqual(tasks, [
-    'Mapper 0 teas/teas.tsv 3 → scented R1 5 → black R1 9 → black R1',
+    'Mapper 0 teas/teas.tsv 9 → black R1 5 → black R1 3 → scented R1',
     'Reducer 0 → cheap/000000_0',
     'Reducer 1 → cheap/000001_0 9 → black M0 5 → black M0 3 → scented M0',
   ]);

@@ -164,5 +164,5 @@ test('a LOAD that looks misread says so above the rows', async (t) => {
   await run(page, `CREATE TABLE teas (id INT, name STRING);
     LOAD DATA LOCAL INPATH 'sample/teas.tsv' INTO TABLE teas;
     SELECT * FROM teas;`);
-  assert.match(await page.getByRole('note').innerText(), /teas\.tsv never has the field delimiter/);
+  assert.match(await page.getByRole('note').innerText(), /teas\.tsv seems to use '\\t'/);
 });

@@ -22,7 +22,17 @@ export function treeItem(page, tree, label) {
 export async function retype(box, text) {
   await box.focus();
   await box.press('ControlOrMeta+a');
-  await (text ? box.page().keyboard.insertText(text) : box.press('Delete'));
+  if (text.length > LONGEST_TYPED) await box.evaluate(paste, text);
+  else await (text ? box.page().keyboard.insertText(text) : box.press('Delete'));
+}
+
+/** The browser takes minutes to insert thousands of lines as if they were typed. */
+const LONGEST_TYPED = 5000;
+
+function paste(element, text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
 }
 
 /** Waits until no script or upload is under way. */

@@ -55,7 +55,7 @@ fn entry(env: &Env, statement: &Statement, changes: &Changes, undoable: &[u64], 
     html! {
         <article key={statement.id} class={statement.undone.then_some("undone")}>
             <div class="toolbar">
-                <h3 class="status code">{statement.title()}</h3>
+                <h2 class="status code">{statement.title()}</h2>
                 if statement.undone { {span("badge", t!(env, "undone", "已撤销"))} }
                 {undo}
             </div>

@@ -112,6 +112,8 @@ pub struct Counters {
     pub rows: u64,
     /// For operators that read, shuffle or write.
     pub bytes: Option<u64>,
+    /// Stripes and row groups that a scan ruled out by their statistics.
+    pub skipped_parts: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -35,6 +35,7 @@ impl Run<'_> {
         let workers = self.environment.workers;
         let logged_at = (self.environment.local_time)();
         let mut phase = Phase { job, is_reduce, shuffle, done: 0, total: tasks.len(), logged_at, rows_fetched: 0 };
+        self.show_progress(&mut phase, false);
         let is_last = job + 1 == self.plan.jobs.len() && phase.shuffle.is_none();
         let enough =
             self.plan.fetch.and_then(|fetch| Some(fetch.limit?.saturating_add(fetch.offset))).filter(|_| is_last);

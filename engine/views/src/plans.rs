@@ -114,7 +114,7 @@ fn operator_view(plan: &Plan, shown: &Shown, profile: Option<&Profile>) -> Opera
 pub fn counters(plan: &Plan, profile: &Profile, id: OperatorId) -> Option<Counters> {
     let (operator, counted) = (plan.operators.get(id)?, profile.operators.get(id)?);
     let rows = if operator.children.is_empty() { counted.rows_in } else { counted.rows_out };
-    Some(Counters { rows, bytes: (counted.bytes > 0).then_some(counted.bytes) })
+    Some(Counters { rows, bytes: (counted.bytes > 0).then_some(counted.bytes), skipped_parts: counted.skipped_parts })
 }
 
 fn gist(plan: &Plan, shown: &Shown) -> String {

@@ -28,7 +28,7 @@ pub fn RowJourneys(Props { plan }: &Props) -> Html {
         let onpointerover = followed
             .on(move |followed, event: PointerEvent| *followed = dom::index_at(&event).map(|record| (index, record)));
         Some(
-            html! { <><h3>{&stage.name}</h3><div class="journeys" {onpointerover}>{job(&env, journeys, key)}</div></> },
+            html! { <><h2>{&stage.name}</h2><div class="journeys" {onpointerover}>{job(&env, journeys, key)}</div></> },
         )
     };
     let content = html! {

@@ -122,6 +122,11 @@ fn summary(env: &Env, statement: &Statement, plan: &PlanView) -> String {
             (&read.table.name, figures::count(read.partitions_read), figures::count(read.partitions));
         parts.push(t!(env, "{table}: {some} of {all} partitions", "{table}：读取 {some}/{all} 个分区"));
     }
+    if let skipped @ 1.. =
+        operators(plan).filter_map(|operator| operator.counters).map(|counters| counters.skipped_parts).sum::<u64>()
+    {
+        parts.push(t!(env, "stripes or row groups skipped: {skipped}", "按统计信息跳过 {skipped} 个条带或行组"));
+    }
     parts.iter().map(|part| &**part).collect::<Vec<_>>().join(" · ")
 }
 

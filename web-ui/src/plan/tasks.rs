@@ -26,7 +26,7 @@ pub fn tasks(env: &Env, plan: &PlanView) -> Html {
     };
     let content = html! {
         <>
-            <h3>{t!(env, "Tasks on each worker", "各工作线程上的任务")}</h3>
+            <h2>{t!(env, "Tasks on each worker", "各工作线程上的任务")}</h2>
             <div class="bars">
                 {for (0..workers).map(lane)}
                 <div class="axis">{span("", "0")}{span("", figures::duration(end))}</div>
@@ -48,10 +48,10 @@ fn reducers(env: &Env, stage: &StageView) -> Html {
     let bar = |(index, count): (usize, &u64)| html! { <>{span("name", format!("Reducer {index}"))}{meter(*count, most, figures::rows(env, *count))}</> };
     html! {
         <>
-            <h3>
+            <h2>
                 {t!(env, "{}: rows into each reducer", "{}：各 Reducer 收到的行数", stage.name)}
                 if skewed { {span("badge warning", t!(env, "Skewed: one has {share}", "数据倾斜：其中一个占 {share}"))} }
-            </h3>
+            </h2>
             <div class="bars reduce">{for rows.iter().enumerate().filter(shown).take(MOST_BARS).map(bar)}</div>
         </>
     }

@@ -118,8 +118,9 @@ impl Reading<'_> {
     fn other_delimiter(&self, line: &[u8]) -> Option<(u8, Finding)> {
         let count = |byte: u8| line.iter().filter(|&&other| other == byte).count();
         let present = || DELIMITERS.into_iter().filter(|&(byte, _)| self.fields.len() > 1 && count(byte) > 0);
-        let (byte, spelling) =
-            present().find(|&(byte, _)| count(byte) + 1 == self.fields.len()).or_else(|| present().next())?;
+        // A tab or \001 is hardly ever part of a value, whereas a comma or a bar may be.
+        let fits = |byte: u8| byte.is_ascii_control() || count(byte) + 1 == self.fields.len();
+        let (byte, spelling) = present().find(|&(byte, _)| fits(byte)).or_else(|| present().next())?;
         let shown = |byte: u8| if byte == 1 { "\\001".to_owned() } else { byte.escape_ascii().to_string() };
         let (file, table, expected, used) = (self.file, &self.table.name, shown(self.delimiter()), shown(byte));
         let cause = text!(
