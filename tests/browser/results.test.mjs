@@ -77,11 +77,11 @@ test('a selection is copied as tab-separated lines, and a column is resized', as
 });
 
 test('downloads keep Chinese and every digit, and no cell becomes a formula', async (context) => {
-  const page = await showing(context, `select '龙井, "西湖"' tea, '=1+1' sum, -9007199254740993 n, cast(null as int) none`);
+  const page = await showing(context, `select '龙井, "西湖"' tea, '=1+1' sum, -9007199254740993 n, cast(null as int) gap`);
   const download = async (format) => (await downloaded(page, () => choose(page, 'Download rows', format))).toString();
-  assert.equal(await download('CSV'), `\ufefftea,sum,n,none\r\n"龙井, ""西湖""",'=1+1,-9007199254740993,\r\n`);
-  assert.equal(await download('TSV'), `tea\tsum\tn\tnone\n"龙井, ""西湖"""\t'=1+1\t-9007199254740993\t\n`);
-  assert.equal(await download('JSON'), '[\n{"tea":"龙井, \\"西湖\\"","sum":"=1+1","n":-9007199254740993,"none":null}\n]\n');
+  assert.equal(await download('CSV'), `\ufefftea,sum,n,gap\r\n"龙井, ""西湖""",'=1+1,-9007199254740993,\r\n`);
+  assert.equal(await download('TSV'), `tea\tsum\tn\tgap\n"龙井, ""西湖"""\t'=1+1\t-9007199254740993\t\n`);
+  assert.equal(await download('JSON'), '[\n{"tea":"龙井, \\"西湖\\"","sum":"=1+1","n":-9007199254740993,"gap":null}\n]\n');
 });
 
 test('bar, line and pie charts draw the values', async (context) => {

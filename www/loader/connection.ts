@@ -97,7 +97,8 @@ export class Connection {
     const worker = new Worker(this.engine.script, { name: 'skep-coordinator' });
     worker.onmessage = (event: MessageEvent<Notice>) => this.receive(event.data);
     worker.onerror = () => this.stop(new Error(NO_WORKER));
-    worker.postMessage({ module: this.engine.module, role: 'coordinate', ...this.settings, state: this.state });
+    const { module, source } = this.engine;
+    worker.postMessage({ module, source, role: 'coordinate', ...this.settings, state: this.state });
     return worker;
   }
 

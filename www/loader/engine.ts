@@ -10,6 +10,8 @@ export interface Engine {
   module: WebAssembly.Module;
   /** A blob URL: only classic blob workers start from another origin, from `file:` and in sandboxed frames. */
   script: string;
+  /** What that URL holds. On `file:` a worker may not use the page's URL, so the coordinator makes its own. */
+  source: Blob;
 }
 
 export const NO_WORKER = "Skep could not start a worker; the page must allow 'worker-src blob:'";
@@ -39,8 +41,9 @@ async function compile(script: string, downloading: Promise<ArrayBuffer>): Promi
 
 async function load(files: EngineFiles): Promise<Engine> {
   const downloads = await Promise.all([download(files.wasm), download(files.script)]);
-  const script = URL.createObjectURL(new Blob([await downloads[1].text()], { type: 'text/javascript' }));
-  return { module: await compile(script, downloads[0].arrayBuffer()), script };
+  const source = new Blob([await downloads[1].text()], { type: 'text/javascript' });
+  const script = URL.createObjectURL(source);
+  return { module: await compile(script, downloads[0].arrayBuffer()), script, source };
 }
 
 export function loadEngine(files: EngineFiles): Promise<Engine> {

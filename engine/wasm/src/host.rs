@@ -10,10 +10,11 @@ use futures::lock::Mutex;
 use js_sys::{Date, Math};
 use skep_driver::{Cancel, Clock, Host};
 use skep_error::Result;
+use web_sys::Url;
 
 use crate::js::NextTurn;
 use crate::page::{Greeting, Storage};
-use crate::pool::Pool;
+use crate::pool::{Pool, Program};
 use crate::storage::{BrowserStore, IndexedDbStore, MemoryStore, PageAnswers};
 
 /// How long the coordinator may work without looking for messages, such as a cancel.
@@ -24,7 +25,8 @@ pub async fn open(greeting: &Greeting, answers: Rc<PageAnswers>, cancel: Cancel)
         Storage::Memory => Rc::new(MemoryStore::new(answers)),
         Storage::IndexedDb => Rc::new(IndexedDbStore::open(&greeting.name).await?),
     };
-    let workers = Pool::new(greeting.module.clone(), store.clone(), greeting.workers);
+    let script = Url::create_object_url_with_blob(&greeting.source).expect("any blob can have a URL");
+    let workers = Pool::new(Program { module: greeting.module.clone(), script }, store.clone(), greeting.workers);
     workers.warm_up()?;
     Ok(Host {
         store,

@@ -15,6 +15,9 @@ pub type CallId = u32;
 pub struct Greeting {
     #[serde(with = "preserve")]
     pub module: JsValue,
+    /// The script of a worker.
+    #[serde(with = "preserve")]
+    pub source: web_sys::Blob,
     pub storage: Storage,
     pub name: String,
     pub workers: usize,

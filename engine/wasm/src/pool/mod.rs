@@ -15,12 +15,12 @@ use skep_error::{Error, Result, text};
 use skep_plan::task::{TaskReport, TaskSpec};
 use skep_scheduler::Workers;
 use skep_store::{BlockId, Buffer, missing_block};
-use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::js::import_bytes;
 use crate::storage::BrowserStore;
 use crate::wire::{Notice, Order, TaskId};
+pub use process::Program;
 use process::{News, Process};
 use queue::Queue;
 
@@ -32,7 +32,7 @@ const RECYCLE_BYTES: u64 = 768 << 20;
 
 pub struct Pool {
     this: Weak<Self>,
-    module: JsValue,
+    program: Program,
     store: Rc<dyn BrowserStore>,
     processes: RefCell<Vec<Option<Rc<Process>>>>,
     queue: RefCell<Queue<oneshot::Sender<Seat>>>,
@@ -61,10 +61,10 @@ enum Ending {
 }
 
 impl Pool {
-    pub fn new(module: JsValue, store: Rc<dyn BrowserStore>, workers: usize) -> Rc<Self> {
+    pub fn new(program: Program, store: Rc<dyn BrowserStore>, workers: usize) -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
-            module,
+            program,
             store,
             processes: RefCell::new(vec![None; workers]),
             queue: RefCell::new(Queue::new(workers)),
@@ -91,7 +91,7 @@ impl Pool {
         if let Some(process) = self.processes.borrow()[worker].clone().filter(|process| process.is_alive()) {
             return Ok(process);
         }
-        let process = Process::start(&self.module, self.cache_bytes())?;
+        let process = Process::start(&self.program, self.cache_bytes())?;
         self.queue.borrow_mut().blocks_held_by(worker).clear();
         self.processes.borrow_mut()[worker] = Some(process.clone());
         Ok(process)

@@ -13,11 +13,18 @@ use skep_plan::task::TaskSpec;
 use wasm_bindgen::JsValue;
 use web_sys::{Worker, WorkerOptions};
 
-use crate::js::{field, object, on_message, scope};
+use crate::js::{field, object, on_message};
 use crate::wire::{Notice, Order, TaskId, pack, unpack};
 
 /// How long a worker may take to stop a task, before it is terminated.
 const PATIENCE_MILLIS: u32 = 400;
+
+/// What a worker is started from.
+pub struct Program {
+    pub module: JsValue,
+    /// The URL of the glue.
+    pub script: String,
+}
 
 pub enum News {
     Notice(Notice, Option<ArrayBuffer>),
@@ -34,11 +41,11 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(module: &JsValue, cache_bytes: usize) -> Result<Rc<Self>> {
+    pub fn start(Program { module, script }: &Program, cache_bytes: usize) -> Result<Rc<Self>> {
         let options = WorkerOptions::new();
         options.set_name("skep-task");
         let greeting = object(&[("module", module), ("role", &"work".into()), ("cacheBytes", &cache_bytes.into())]);
-        let worker = Worker::new_with_options(&scope().location().href(), &options)
+        let worker = Worker::new_with_options(script, &options)
             .and_then(|worker| worker.post_message(&greeting).map(|()| worker))
             .map_err(|_| Error::system("The browser would not start a worker"))?;
         Ok(Rc::new_cyclic(|this: &Weak<Self>| {
