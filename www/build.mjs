@@ -24,6 +24,16 @@ async function publishEngine() {
   return name;
 }
 
+/** The lessons and their Markdown renderer, which the workbench itself does not load. */
+async function publishCourse() {
+  const lesson = (file) => ({ name: file.replace(/\.md$/, ''), markdown: fs.readFileSync(source(`lessons/${file}`), 'utf8') });
+  const lessons = fs.readdirSync(source('lessons')).filter((file) => file.endsWith('.md')).toSorted().map(lesson);
+  const script = await bundle('course/main.ts', { format: 'esm', charset: 'utf8', define: { LESSONS: JSON.stringify(lessons) } });
+  const name = `course-${hash(script)}.js`;
+  fs.writeFileSync(staged(name), script);
+  return name;
+}
+
 /** Writes a script under its lasting name, and makes the page ask for this version of it. */
 function publishScript(name, script) {
   fs.writeFileSync(staged(name), script);
@@ -35,7 +45,7 @@ const define = { ENGINE_WASM: JSON.stringify(`./${engine}.wasm.zst`), ENGINE_SCR
 // Otherwise the engine would not start to download until the page's own wasm had run.
 addToHead(...['wasm.zst', 'js'].map((type) => `<link rel="preload" href="${engine}.${type}" as="fetch" crossorigin>`));
 publishScript('skep.js', await bundle('loader/script.ts', { define }));
-publishScript('page.js', await bundle('page/main.ts'));
+publishScript('page.js', await bundle('page/main.ts', { define: { COURSE_FILE: JSON.stringify(await publishCourse()) } }));
 fs.copyFileSync(source('loader/api.d.ts'), staged('skep.d.ts'));
 
 if (isRelease) {

@@ -7,7 +7,7 @@ import { button, editor, gridRows, openWorkbench, retype, run } from '../support
 const site = useSite();
 const TEA = "create table tea (name string, price int, origin struct<town:string>); insert into tea (name, price) values ('龙井', 30);";
 
-const underline = (page) => page.locator('.cm-lintRange-error');
+const underline = (page) => page.locator('.cm-content .underline');
 
 async function withTea(context) {
   const page = await openWorkbench(site, context);
@@ -18,7 +18,7 @@ async function withTea(context) {
 /** Types a script, and waits for exactly this text to be underlined. */
 async function underlines(page, script, text) {
   await retype(editor(page), script);
-  await underline(page).getByText(text, { exact: true }).or(underline(page).filter({ hasText: new RegExp(`^${text}$`) })).first().waitFor();
+  await underline(page).filter({ hasText: text }).first().waitFor();
   assert.equal((await underline(page).allTextContents()).join(''), text);
 }
 

@@ -30,6 +30,12 @@ extern "C" {
     #[wasm_bindgen(js_name = sampleFiles)]
     pub fn sample_files() -> JsValue;
 
+    #[wasm_bindgen(catch, js_name = loadCourse)]
+    pub async fn load_course() -> Result<JsValue, JsValue>;
+    /// Only once the course has loaded.
+    #[wasm_bindgen(js_name = markdownToHtml)]
+    pub fn markdown_to_html(markdown: &str) -> String;
+
     pub type Editor;
 
     #[wasm_bindgen(constructor)]

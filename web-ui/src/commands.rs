@@ -168,6 +168,6 @@ pub fn download_bytes(name: &str, bytes: &[u8]) {
     bridge::download(name, &Uint8Array::from(bytes));
 }
 
-fn new_controller() -> AbortController {
+pub fn new_controller() -> AbortController {
     AbortController::new().expect("every supported browser has AbortController")
 }

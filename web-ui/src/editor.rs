@@ -112,6 +112,9 @@ pub struct HqlProps {
     pub handle: EditorHandle,
     pub document: u32,
     pub text: AttrValue,
+    /// Whether to look for mistakes before it is run.
+    #[prop_or(true)]
+    pub checking: bool,
     /// Why this very text failed when it ran.
     pub failure: Option<Failure>,
     pub on_change: Callback<String>,
@@ -127,7 +130,7 @@ struct Underline {
 
 #[component]
 pub fn HqlEditor(props: &HqlProps) -> Html {
-    let HqlProps { handle, document, text, failure, on_change, on_run } = props;
+    let HqlProps { handle, document, text, checking, failure, on_change, on_run } = props;
     let env = use_env();
     use_effect_with(
         (),
@@ -141,9 +144,12 @@ pub fn HqlEditor(props: &HqlProps) -> Html {
     );
 
     let settled = use_settled(text.clone(), 500);
-    let check = use_answer(Some(Request::Check { script: settled.to_string() }));
-    let current = matches!(check.request(), Some(Request::Check { script }) if script == text.as_str());
-    let found = if let Some(Reply::Problems(problems)) = check.reply() { &problems[..] } else { &[] };
+    let check = use_answer(checking.then(|| Request::Check { script: settled.to_string() }));
+    let current = !checking || matches!(check.request(), Some(Request::Check { script }) if script == text.as_str());
+    let found = match check.reply() {
+        Some(Reply::Problems(problems)) if *checking => &problems[..],
+        _ => &[],
+    };
 
     // While the check lags behind the typing, the old underlines move with the text.
     let underlines = current.then(|| found.iter().chain(failure).filter_map(underline).collect::<Vec<_>>());

@@ -36,7 +36,12 @@ impl PartialEq for Engine {
 
 impl Engine {
     pub fn open() -> Self {
-        Self(start().boxed_local().shared())
+        Self(start_workbench().boxed_local().shared())
+    }
+
+    /// A warehouse apart from the workbench's, with no sample in it.
+    pub fn named(name: String) -> Self {
+        Self(start(name).boxed_local().shared())
     }
 
     async fn skep(&self) -> Result<Skep, Failure> {
@@ -91,14 +96,21 @@ impl Engine {
     }
 }
 
-async fn start() -> Result<Started, Failure> {
+async fn start(name: String) -> Result<Started, Failure> {
     let open = async |storage: &str| {
-        Skep::open(&object(&[("storage", &storage.into()), ("history", &JsValue::TRUE)])).await.map_err(thrown)
+        let options =
+            object(&[("storage", &storage.into()), ("name", &name.as_str().into()), ("history", &JsValue::TRUE)]);
+        Skep::open(&options).await.map_err(thrown)
     };
     let (skep, storage_trouble): (Skep, _) = match open("indexeddb").await {
         Ok(skep) => (skep.unchecked_into(), None),
         Err(trouble) => (open("memory").await?.unchecked_into(), Some(trouble)),
     };
+    Ok(Started { skep, storage_trouble })
+}
+
+async fn start_workbench() -> Result<Started, Failure> {
+    let Started { skep, storage_trouble } = start("default".into()).await?;
     let directories = vec![(Location::home(), 1), (Location::warehouse(), 1)];
     if let Reply::Listings(listings) = send(&skep, &Request::List { directories }, &Object::new()).await?
         && listings.iter().all(|listing| listing.total == 0)
@@ -127,7 +139,7 @@ fn uri(file: &Location) -> String {
     }
 }
 
-fn thrown(error: JsValue) -> Failure {
+pub fn thrown(error: JsValue) -> Failure {
     let error: js_sys::Error = error.unchecked_into();
     let line = error.message().as_string().unwrap_or_default();
     Failure { cancelled: error.name() == "AbortError", ..Failure::new(&line) }

@@ -5,6 +5,7 @@
 mod env;
 
 mod bridge;
+mod cell;
 mod changes;
 mod commands;
 mod dom;
@@ -12,7 +13,9 @@ mod editor;
 mod engine;
 mod figures;
 mod hooks;
+mod lesson;
 mod log;
+mod page;
 mod plan;
 mod results;
 mod state;
@@ -24,5 +27,8 @@ mod workbench;
 
 fn main() {
     let root = dom::document().get_element_by_id("workbench").expect("index.html has a #workbench");
-    yew::Renderer::<workbench::Workbench>::with_root(root).render();
+    match lesson::asked_for() {
+        Some(name) => drop(yew::Renderer::<lesson::Course>::with_root_and_props(root, lesson::Props { name }).render()),
+        None => drop(yew::Renderer::<workbench::Workbench>::with_root(root).render()),
+    }
 }

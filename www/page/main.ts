@@ -1,5 +1,6 @@
 // What the Rust side of the page calls (web-ui/src/bridge.rs).
 import { copyText, download } from './transfer';
+import { loadCourse, markdownToHtml } from './course';
 import { Editor } from './editor';
 import { sampleFiles } from './sample';
 
@@ -11,4 +12,4 @@ function askToKeepStorage(): void {
   hasAsked = true;
 }
 
-Object.assign(globalThis, { SkepPage: { Editor, askToKeepStorage, copyText, download, sampleFiles } });
+Object.assign(globalThis, { SkepPage: { Editor, askToKeepStorage, copyText, download, loadCourse, markdownToHtml, sampleFiles } });

@@ -65,6 +65,8 @@ pub enum Panel {
     Changes,
     Log,
     Terminal,
+    /// The tree, in a cell, which has no pane for it.
+    Files,
     /// The table or file that was last opened.
     Subject,
 }
@@ -154,6 +156,7 @@ pub enum Action {
         at: f64,
     },
     Heard(Event),
+    ForgetStatements,
     SetWork(Work),
     EndWork,
     WarehouseChanged,
@@ -217,6 +220,7 @@ impl State {
             }
             Action::Record { text, at } => self.saved.edit().record(text, at),
             Action::Heard(event) => self.hear(event),
+            Action::ForgetStatements => self.statements.clear(),
             Action::SetWork(work) => self.work = Some(work),
             Action::EndWork => self.end_work(),
             Action::WarehouseChanged => self.revision += 1,

@@ -5,6 +5,7 @@ use yew::prelude::*;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
     Alert,
+    Book,
     Chart,
     Check,
     Chevron,
@@ -46,6 +47,9 @@ impl Icon {
     fn path(self) -> &'static str {
         match self {
             Self::Alert => "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",
+            Self::Book => {
+                "M8 4.2C6.8 3.2 4.8 2.8 2 3v9.3c2.8-.2 4.8.2 6 1.2 1.2-1 3.2-1.4 6-1.2V3c-2.8-.2-4.8.2-6 1.2v9.3"
+            }
             Self::Chart => "M2 13.5h12M4 11V7M8 11V3M12 11V6",
             Self::Check => "M3 8.5l3.2 3.2L13 4.5",
             Self::Chevron => "M6 4l4 4-4 4",

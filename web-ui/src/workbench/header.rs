@@ -8,6 +8,36 @@ use crate::state::{Action, Dialog, EngineStatus, State, Theme, WELCOME};
 use crate::widgets::{Button, Icon, menu, span};
 
 pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
+    let saved = state.saved.clone();
+    let export = with!([env] move |_| {
+        env.download_reply(Request::ExportWorkspace { scripts: super::storage::to_json(&saved) }, "skep-workspace.zip".into());
+    });
+    let ask = |label, icon, dialog| {
+        Button::new(label, env.on(Action::ShowDialog(Some(dialog)))).icon(icon).disabled(env.busy)
+    };
+    let items = vec![
+        Button::new(t!(env, "Open the sample", "打开示例"), with!([env] move |_| open_sample(env.clone())))
+            .icon(Icon::Hive),
+        Button::new(t!(env, "Export workspace", "导出工作区"), export).icon(Icon::Download),
+        ask(t!(env, "Import workspace", "导入工作区"), Icon::Upload, Dialog::ImportWorkspace),
+        ask(t!(env, "Reset everything", "全部重置"), Icon::Trash, Dialog::Reset),
+    ];
+    let links = html! {
+        <>
+            {link(Icon::Book, t!(env, "Course", "课程"), "?lesson=".into())}
+            {Button::new(t!(env, "Share", "分享"), env.on(Action::ShowDialog(Some(Dialog::Share)))).icon(Icon::Link).look("quiet shrinks").html()}
+        </>
+    };
+    bar(env, state, theme, links, menu(t!(env, "Workspace", "工作区"), Icon::More, items))
+}
+
+/// Looks like a quiet button.
+pub fn link(icon: Icon, label: AttrValue, address: AttrValue) -> Html {
+    html! { <a class="button quiet shrinks" href={address}>{icon.html()}<span class="label">{label}</span></a> }
+}
+
+/// The part that a lesson has too.
+pub fn bar(env: &Env, state: &State, theme: Theme, links: Html, menu: Html) -> Html {
     let (class, words, reason) = match &state.engine {
         EngineStatus::Starting => ("starting", t!(env, "Starting…", "正在启动…"), None),
         EngineStatus::Saving => {
@@ -24,29 +54,15 @@ pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
         Theme::Light => (Theme::Dark, Icon::Moon, t!(env, "Dark theme", "深色主题")),
         Theme::Dark => (Theme::Light, Icon::Sun, t!(env, "Light theme", "浅色主题")),
     };
-    let saved = state.saved.clone();
-    let export = with!([env] move |_| {
-        env.download_reply(Request::ExportWorkspace { scripts: super::storage::to_json(&saved) }, "skep-workspace.zip".into());
-    });
-    let ask = |label, icon, dialog| {
-        Button::new(label, env.on(Action::ShowDialog(Some(dialog)))).icon(icon).disabled(env.busy)
-    };
-    let items = vec![
-        Button::new(t!(env, "Open the sample", "打开示例"), with!([env] move |_| open_sample(env.clone())))
-            .icon(Icon::Hive),
-        Button::new(t!(env, "Export workspace", "导出工作区"), export).icon(Icon::Download),
-        ask(t!(env, "Import workspace", "导入工作区"), Icon::Upload, Dialog::ImportWorkspace),
-        ask(t!(env, "Reset everything", "全部重置"), Icon::Trash, Dialog::Reset),
-    ];
     html! {
         <header>
             <h1>{Icon::Hive.html()}{"Skep"}</h1>
             {span("version", "Apache Hive 3.1.3")}
             <span class={classes!("storage", class)} title={reason}><span>{words}</span></span>
-            {Button::new(t!(env, "Share", "分享"), env.on(Action::ShowDialog(Some(Dialog::Share)))).icon(Icon::Link).look("quiet shrinks").html()}
+            {links}
             {Button::new(its_name.into(), env.on(Action::SetLanguage(other_language))).look("quiet").html()}
             {Button::new(label, env.on(Action::SetTheme(other_theme))).only(icon).html()}
-            {menu(t!(env, "Workspace", "工作区"), Icon::More, items)}
+            {menu}
         </header>
     }
 }

@@ -1,56 +1,36 @@
 //! The whole app: the warehouse on the left, scripts above, and their output below. On a phone, one at a time.
 
-mod dialogs;
-mod header;
+pub mod dialogs;
+pub mod header;
 mod library;
-mod output;
+pub mod output;
 mod scripts;
 mod share;
-mod storage;
+pub mod storage;
 mod workspace;
 
 pub use dialogs::footer;
 use gloo_events::EventListener;
-use gloo_timers::callback::Timeout;
-use skep_protocol::{Language, Location};
+use skep_protocol::Location;
 use yew::prelude::*;
 
 use crate::dom;
 use crate::engine::Engine;
 use crate::env::{Env, Shared};
-use crate::state::{Action, EngineStatus, Notice, Pane, State, Subject, Theme};
+use crate::page::{Page, overlays, stopped, use_page};
+use crate::state::{Action, EngineStatus, Pane, Subject};
 use crate::warehouse::{FileTree, TableTree};
-use crate::widgets::{Button, Icon, Splitter, Tab, failure_view, tabs};
+use crate::widgets::{Icon, Splitter, Tab, tabs};
 
 #[component]
 pub fn Workbench() -> Html {
-    let state = use_reducer(|| State { saved: Shared::new(storage::load()), ..State::default() });
-    let engine = use_memo((), |()| Engine::open());
-    let actions = use_callback((), with!([state] move |action, _: &()| state.dispatch(action)));
-    let language = state.saved.language.unwrap_or_else(storage::browser_language);
-    let theme = state.saved.theme.unwrap_or_else(storage::browser_theme);
-    let env = Env {
-        engine: (*engine).clone(),
-        language,
-        revision: state.revision,
-        busy: state.work.is_some(),
-        notice: state.notice.clone(),
-        actions,
-    };
-
-    use_effect_with((), with!([env] move |()| start(env)));
-    use_effect_with(state.saved.clone(), with!([env] move |saved: &Shared<_>| storage::save(&env, saved)));
-    use_effect_with((language, theme), |&(language, theme)| {
-        let Some(root) = dom::document().document_element() else { return };
-        root.set_attribute("lang", if language == Language::Zh { "zh-Hans" } else { "en" }).ok();
-        root.set_attribute("data-theme", if theme == Theme::Dark { "dark" } else { "light" }).ok();
-    });
+    let Page { state, env, theme } = use_page(&Engine::open);
     use_effect_with(
-        state.notice.clone(),
-        with!([env] move |notice: &Option<Shared<Notice>>| {
-            let passing = matches!(notice.as_deref(), Some(Notice::Done(_)));
-            let timer = passing.then(|| Timeout::new(4000, move || env.dispatch(Action::Notify(None))));
-            move || drop(timer)
+        (),
+        with!([env] move |()| {
+            share::open_from_address(&env);
+            let listener = EventListener::new(&dom::window(), "hashchange", move |_| share::open_from_address(&env));
+            move || drop(listener)
         }),
     );
 
@@ -92,45 +72,9 @@ pub fn Workbench() -> Html {
                         {pane_tabs(&env, state.pane)}
                     </main>
                 }
-                // Yew pairs children from the last, so one that comes and goes must hold its place with `if`.
-                if let Some(dialog) = &state.dialog { {dialogs::dialog(&env, dialog, &state)} }
-                <div class="notices" role="status">{state.notice.as_deref().filter(|_| state.dialog.is_none()).map(|notice| toast(&env, notice))}</div>
+                {overlays(&env, &state)}
             </div>
         </ContextProvider<Env>>
-    }
-}
-
-/// Returns what undoes it.
-fn start(env: Env) -> impl FnOnce() {
-    share::open_from_address(&env);
-    let listeners = [
-        // Another tab may have changed the warehouse.
-        EventListener::new(&dom::window(), "focus", with!([env] move |_| env.dispatch(Action::WarehouseChanged))),
-        EventListener::new(&dom::window(), "hashchange", with!([env] move |_| share::open_from_address(&env))),
-        EventListener::new(
-            &dom::window(),
-            "storage",
-            with!([env] move |_| env.dispatch(Action::Adopt(Shared::new(storage::load())))),
-        ),
-    ];
-    wasm_bindgen_futures::spawn_local(async move {
-        env.dispatch(Action::EngineIs(match env.engine.storage_trouble().await {
-            Ok(None) => EngineStatus::Saving,
-            Ok(Some(trouble)) => EngineStatus::NotSaving(trouble),
-            Err(failure) => EngineStatus::Failed(failure),
-        }));
-    });
-    move || drop(listeners)
-}
-
-fn stopped(env: &Env, failure: &skep_protocol::Failure) -> Html {
-    let reload = Button::new(t!(env, "Reload", "重新加载"), |_| _ = dom::window().location().reload());
-    html! {
-        <main class="empty">
-            <strong>{t!(env, "The engine could not start", "引擎无法启动")}</strong>
-            {failure_view(env, failure, Html::default())}
-            {reload.look("primary").html()}
-        </main>
     }
 }
 
@@ -143,16 +87,4 @@ fn pane_tabs(env: &Env, shown: Pane) -> Html {
         tab(Pane::Output, Icon::Table, t!(env, "Output", "输出")),
     ];
     tabs("panes", t!(env, "Panes", "窗格"), panes)
-}
-
-fn toast(env: &Env, notice: &Notice) -> Html {
-    match notice {
-        Notice::Done(words) => html! { <div class="toast">{Icon::Check.html()}{words}</div> },
-        Notice::Failed(failure) => html! {
-            <div class="toast failed">
-                {failure_view(env, failure, Html::default())}
-                {Button::new(t!(env, "Dismiss", "关闭提示"), env.on(Action::Notify(None))).only(Icon::Close).html()}
-            </div>
-        },
-    }
 }

@@ -10,18 +10,13 @@ use crate::plan::PlanPanel;
 use crate::results::results_panel;
 use crate::state::{Action, Panel, State, Subject, Work, WorkKind};
 use crate::terminal::TerminalPanel;
-use crate::warehouse::{FileDetail, TableDetail};
+use crate::warehouse::{FileDetail, FileTree, TableDetail};
 use crate::widgets::{Button, Icon, Tab, choice, span, tabs};
 
 pub fn output(env: &Env, state: &State) -> Html {
     let tab = |panel, label| Tab::new(label, state.panel == panel, env.on(Action::ShowPanel(panel)));
-    let mut panels = vec![
-        tab(Panel::Results, t!(env, "Results", "结果")),
-        tab(Panel::Plan, t!(env, "Plan", "执行计划")),
-        tab(Panel::Changes, t!(env, "Changes", "变更")),
-        tab(Panel::Log, t!(env, "Log", "日志")),
-        tab(Panel::Terminal, t!(env, "Terminal", "终端")),
-    ];
+    let always = [Panel::Results, Panel::Plan, Panel::Changes, Panel::Log, Panel::Terminal];
+    let mut panels = Vec::from(always.map(|panel| tab(panel, name(env, panel))));
     panels.extend(state.subject.as_ref().map(|subject| {
         let (icon, name) = match subject {
             Subject::Table(table) => (Icon::Table, &*table.name),
@@ -50,7 +45,19 @@ pub fn output(env: &Env, state: &State) -> Html {
     }
 }
 
-fn panel(env: &Env, state: &State) -> Html {
+pub fn name(env: &Env, panel: Panel) -> AttrValue {
+    match panel {
+        Panel::Results => t!(env, "Results", "结果"),
+        Panel::Plan => t!(env, "Plan", "执行计划"),
+        Panel::Changes => t!(env, "Changes", "变更"),
+        Panel::Log => t!(env, "Log", "日志"),
+        Panel::Terminal => t!(env, "Terminal", "终端"),
+        Panel::Files => t!(env, "Files", "文件"),
+        Panel::Subject => t!(env, "Details", "详情"),
+    }
+}
+
+pub fn panel(env: &Env, state: &State) -> Html {
     match (state.panel, &state.subject) {
         (Panel::Plan, _) => {
             let planned = state
@@ -61,6 +68,10 @@ fn panel(env: &Env, state: &State) -> Html {
         }
         (Panel::Changes, _) => html! { <ChangesPanel statements={state.statements.clone()} /> },
         (Panel::Terminal, _) => Html::default(),
+        (Panel::Files, _) => {
+            let reads = state.statement().map(|statement| statement.reads.clone()).unwrap_or_default();
+            html! { <FileTree {reads} shown={None} /> }
+        }
         (Panel::Log, _) => html! { <LogPanel statements={state.statements.clone()} /> },
         (Panel::Subject, Some(Subject::Table(name))) => html! { <TableDetail name={name.clone()} /> },
         (Panel::Subject, Some(Subject::File(file))) => html! { <FileDetail file={file.clone()} /> },
@@ -78,14 +89,14 @@ fn notices(env: &Env, state: &State) -> Html {
     statements.flat_map(|statement| &statement.notices).take(MOST_SHOWN).map(banner).collect()
 }
 
-fn statement_list(env: &Env, state: &State) -> Html {
+pub fn statement_list(env: &Env, state: &State) -> Html {
     let first = state.statements.first().map_or(0, |first| first.id);
     let titles = state.statements.iter().map(|statement| statement.title()).collect();
     let on_choose = env.actions.reform(move |index| Action::Select(first + index as u32));
     choice(t!(env, "Statement", "语句"), titles, state.selected.saturating_sub(first) as usize, on_choose)
 }
 
-fn progress(env: &Env, state: &State, work: &Work) -> Html {
+pub fn progress(env: &Env, state: &State, work: &Work) -> Html {
     let running = state.statements.last().filter(|last| last.is_running());
     let (what, figure, share) = match (&work.kind, running.and_then(|running| running.progress.last())) {
         (WorkKind::Upload { name, bytes_done, bytes }, _) => {

@@ -20,7 +20,7 @@ thread_local! {
 }
 
 /// `None` where the browser blocks storage, which the header already reports.
-fn storage() -> Option<Storage> {
+pub fn storage() -> Option<Storage> {
     dom::window().local_storage().ok().flatten()
 }
 

@@ -54,7 +54,8 @@ pub fn check(script: &str, session: Option<&Session>) -> Vec<Failure> {
         let error = mistake(&statement, foresight.as_mut())?;
         // The last statement is still being typed, and is not wrong just for stopping short.
         let stops_short = error.span().is_none_or(|span| span.start >= statement.text.len()) && !statement.terminated;
-        (!stops_short).then(|| failure(&error, &statement.text, Some(positions.range(&statement.range).from)))
+        let is_wrong = !stops_short || repair::punctuation(&statement.text).is_some();
+        is_wrong.then(|| failure(&error, &statement.text, Some(positions.range(&statement.range).from)))
     });
     let mut problems: Vec<Failure> = problems.take(MOST_PROBLEMS).collect();
     if let Some(first) = problems.first_mut() {
@@ -129,6 +130,11 @@ mod tests {
     fn punctuation_is_fixed_only_outside_strings_and_comments() {
         assert_eq!(fixed("-- 好，\nselect '甲，乙'，count（1） from t；"), "-- 好，\nselect '甲，乙',count(1) from t;");
         assert_eq!(fixed("select ‘甲，乙’, “it's”\u{a0}from t;"), "select '甲，乙', \"it's\" from t;");
+    }
+
+    #[test]
+    fn a_full_width_semicolon_is_not_taken_for_an_unfinished_statement() {
+        assert_eq!(fixed("select * from t where a = ‘甲’；"), "select * from t where a = '甲';");
     }
 
     #[test]
