@@ -25,6 +25,15 @@ test('a query lights the partitions that it read, and greys the others', async (
   assert.match(await file(page, 'later.tsv').innerText(), /^later\.tsv\s+0 B$/);
 });
 
+test('a filter on the bucketing column lights one bucket', async (t) => {
+  const page = await openWorkbench(site, t);
+  await run(page, `CREATE TABLE b (id INT) CLUSTERED BY (id) INTO 3 BUCKETS;
+    INSERT INTO b SELECT explode(array(3, 4, 5));
+    SELECT id FROM b WHERE id = 4;`);
+  await file(page, '000001_0').getByText('read').waitFor();
+  assert.deepEqual(await page.locator('.tree .pruned .name').allInnerTexts(), ['000000_0', '000002_0']);
+});
+
 test('a table shows its schema, sample, partitions, buckets, properties and DDL', async (t) => {
   const page = await openWorkbench(site, t);
   await run(page, `CREATE TABLE marks (id INT COMMENT '<b>学号</b>') PARTITIONED BY (term INT) CLUSTERED BY (id) INTO 2 BUCKETS;

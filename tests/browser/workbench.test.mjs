@@ -62,6 +62,26 @@ test('a long statement shows progress, leaves the page usable, and can be cancel
   assert.deepEqual(await gridRows(page), [['1']]);
 });
 
+test('a pane is resized by dragging, and a script is renamed and deleted', async (t) => {
+  const page = await openWorkbench(site, t);
+  const { y } = await page.getByRole('separator', { name: 'Height of the editor' }).boundingBox();
+  const { height } = await page.locator('.scripts').boundingBox();
+  await page.mouse.move(800, y);
+  await page.mouse.down();
+  await page.mouse.move(800, y + 100, { steps: 3 });
+  await page.mouse.up();
+  assert.equal((await page.locator('.scripts').boundingBox()).height, height + 100);
+
+  await button(page, 'Welcome').dblclick();
+  await page.getByRole('textbox', { name: 'Name' }).fill('作业');
+  await page.keyboard.press('Enter');
+  await button(page, 'Saved scripts and history').click();
+  await button(page, 'Delete 作业').click();
+  await button(page, 'Delete for good').click();
+  await page.keyboard.press('Escape');
+  assert.deepEqual(await page.locator('.script-tabs .quiet').allInnerTexts(), ['Script 2']);
+});
+
 test('two tabs share their scripts and their warehouse', async (t) => {
   const one = await openWorkbench(site, t);
   const other = await one.context().newPage();

@@ -64,7 +64,8 @@ pub fn Graph(Props { statement, chosen, on_choose }: &Props) -> Html {
     let arrow = |(d, crossing): (String, bool)| html! { <path {d} class={crossing.then_some("crossing")} /> };
     html! {
         <div class="graph">
-            <div ref={node} class="scroller" role="group" aria-label={t!(env, "Plan graph", "执行计划图")} tabindex="0" {onwheel} {onpointermove} {onclick}>
+            <div ref={node} class="scroller" role="group" aria-label={t!(env, "Plan graph", "执行计划图")} tabindex="0"
+                {onwheel} {onpointermove} {onclick}>
                 <div class="extent" style={format!("width:{}px;height:{}px", width * zoom / 100, height * zoom / 100)}>
                     <div class="canvas" style={format!("transform:scale({zoom}%) translate({MARGIN}px,{MARGIN}px)")}>
                         {for layout.stages.iter().map(|(stage, frame)| stage_box(stage, frame))}
@@ -84,7 +85,8 @@ pub fn Graph(Props { statement, chosen, on_choose }: &Props) -> Html {
 }
 
 fn stage_box(stage: &StageView, frame: &Frame) -> Html {
-    html! { <div class="stage" style={frame.style()} lang="en"><strong>{&stage.name}</strong>{" "}{span("kind", stage.kind.replace("Map Reduce Local", "Local"))}</div> }
+    let kind = span("kind", stage.kind.replace("Map Reduce Local", "Local"));
+    html! { <div class="stage" style={frame.style()} lang="en"><strong>{&stage.name}</strong>{" "}{kind}</div> }
 }
 
 fn phase_heading(env: &Env, statement: &Statement, stage: &StageView, phase: Phase, frame: &Frame) -> Html {

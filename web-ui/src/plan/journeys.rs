@@ -31,9 +31,14 @@ pub fn RowJourneys(Props { plan }: &Props) -> Html {
             html! { <><h2>{&stage.name}</h2><div class="journeys" {onpointerover}>{job(&env, journeys, key)}</div></> },
         )
     };
+    let legend = t!(
+        env,
+        "Mappers send key → value pairs. The hash of the key picks the reducer, shown here by colour.",
+        "Mapper 发出 键 → 值 对，键的哈希值决定由哪个 Reducer 接收，这里用颜色区分。"
+    );
     let content = html! {
         <>
-            <p>{t!(env, "Mappers send key → value pairs. The hash of the key picks the reducer, shown here by colour.", "Mapper 发出 键 → 值 对，键的哈希值决定由哪个 Reducer 接收，这里用颜色区分。")}</p>
+            <p>{legend}</p>
             {for plan.stages.iter().enumerate().filter_map(stage)}
         </>
     };
@@ -43,11 +48,12 @@ pub fn RowJourneys(Props { plan }: &Props) -> Html {
 fn job(env: &Env, Journeys { splits, records, reducers }: &Journeys, followed: Option<&Record>) -> Html {
     let line = |index: usize, other_end: String| {
         let Record { key, value, reducer, .. } = &records[index];
+        let value = if key.is_empty() || value.is_empty() { value.clone() } else { format!("→ {value}") };
         let class =
             followed.filter(|followed| followed.key == *key && followed.reducer == *reducer).map(|_| "followed");
         html! {
             <li {class} style={colour(*reducer)} data-index={index.to_string()}>
-                <b>{key}</b>{span("", if key.is_empty() || value.is_empty() { value.clone() } else { format!("→ {value}") })}{span("muted", other_end)}
+                <b>{key}</b>{span("", value)}{span("muted", other_end)}
             </li>
         }
     };

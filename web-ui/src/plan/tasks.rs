@@ -45,7 +45,9 @@ fn reducers(env: &Env, stage: &StageView) -> Html {
     let shown = |(_, count): &(usize, &u64)| {
         rows.len() <= MOST_BARS || rows.iter().filter(|other| other > count).count() < MOST_BARS
     };
-    let bar = |(index, count): (usize, &u64)| html! { <>{span("name", format!("Reducer {index}"))}{meter(*count, most, figures::rows(env, *count))}</> };
+    let bar = |(index, count): (usize, &u64)| {
+        html! { <>{span("name", format!("Reducer {index}"))}{meter(*count, most, figures::rows(env, *count))}</> }
+    };
     html! {
         <>
             <h2>

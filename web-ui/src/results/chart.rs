@@ -66,8 +66,10 @@ pub fn Chart(Props { result, arrangement }: &Props) -> Html {
         <div class="panel">
             <div class="toolbar wrapping">
                 {choice(t!(env, "Kind", "类型"), kinds, view.kind, local.on(|view, kind| view.kind = kind))}
-                {choice(t!(env, "Labels", "标签"), (0..result.columns.len()).map(name).collect(), view.labels, local.on(|view, at| view.labels = at))}
-                {choice(t!(env, "Values", "数值"), numeric.iter().copied().map(name).collect(), values, local.on(|view, at| view.values = Some(at)))}
+                {choice(t!(env, "Labels", "标签"), (0..result.columns.len()).map(name).collect(), view.labels,
+                    local.on(|view, at| view.labels = at))}
+                {choice(t!(env, "Values", "数值"), numeric.iter().copied().map(name).collect(), values,
+                    local.on(|view, at| view.values = Some(at)))}
                 if rows.total > MOST_POINTS { {span("status", t!(env, "First {MOST_POINTS} rows", "仅显示前 {MOST_POINTS} 行"))} }
             </div>
             {scroller("chart", t!(env, "Chart", "图表"), drawing)}

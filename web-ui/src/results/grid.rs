@@ -78,7 +78,9 @@ pub fn Grid(props: &Props) -> Html {
     let (width, height) = (view.frame.width.saturating_sub(gutter), view.frame.height.saturating_sub(HEADER_HEIGHT));
     let geometry = Shared::new(Geometry::new(*total, &widths, Viewport { width, height, ..view.frame }));
     let window = geometry.window();
-    let rows_in = with!([result, arrangement] move |window| Request::Rows { result: result.id, arrangement: arrangement.clone(), window });
+    let rows_in = with!([result, arrangement] move |window| {
+        Request::Rows { result: result.id, arrangement: arrangement.clone(), window }
+    });
     let answer = use_answer(Some(rows_in(window.clone())));
 
     let last = Cell { row: total.saturating_sub(1), column: (widths.len() as u32).saturating_sub(1) };

@@ -69,9 +69,14 @@ pub fn TerminalPanel(Props { shown, cancel }: &Props) -> Html {
     });
     let run = |Run { id, ink, text }: &Run| html! { <span key={*id} class={["prompt", "", "faint"][*ink as usize]}>{text}</span> };
     let prompt = screen.prompt.as_ref().filter(|_| !screen.working);
+    let advice = t!(
+        env,
+        "Try hive, beeline, hadoop fs -ls / or vi notes.txt. Tab completes, and Ctrl+C stops.",
+        "可以输入 hive、beeline、hadoop fs -ls / 或 vi notes.txt。按 Tab 补全，按 Ctrl+C 中止。"
+    );
     html! {
         <div ref={node} class="console terminal scroller" hidden={!shown} {onclick}>
-            <p class="faint">{t!(env, "Try hive, beeline, hadoop fs -ls / or vi notes.txt. Tab completes, and Ctrl+C stops.", "可以输入 hive、beeline、hadoop fs -ls / 或 vi notes.txt。按 Tab 补全，按 Ctrl+C 中止。")}</p>
+            <p class="faint">{advice}</p>
             <div role="log" aria-label={t!(env, "Terminal output", "终端输出")}>{for screen.runs.iter().map(run)}</div>
             <div class="input" aria-busy={dom::aria(prompt.is_none())}>
                 <span class="prompt">{prompt.map(|prompt| prompt.text.clone())}</span>

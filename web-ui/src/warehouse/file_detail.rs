@@ -45,7 +45,8 @@ pub fn FileDetail(Props { file }: &Props) -> Html {
             } else {
                 {layout(&env, file, preview)}
                 if preview.is_packed {
-                    <PackedFile file={file.clone()} raw={contents(&env, &preview.head[..preview.head.len().min(BINARY_BYTES)], preview.bytes)} />
+                    <PackedFile file={file.clone()}
+                        raw={contents(&env, &preview.head[..preview.head.len().min(BINARY_BYTES)], preview.bytes)} />
                 } else {
                     {contents(&env, &preview.head, preview.bytes)}
                 }
@@ -56,8 +57,12 @@ pub fn FileDetail(Props { file }: &Props) -> Html {
 
 fn layout(env: &Env, file: &Location, preview: &Preview) -> Html {
     let whole = preview.bytes as f64;
-    let piece = |bytes: &u64| html! { <span style={format!("width:{}", percent(*bytes as f64, whole))} title={figures::size(*bytes)} /> };
-    let strip = |words, pieces: &[u64]| html! { <>{span("name", words)}<span class="strip">{for pieces.iter().take(400).map(piece)}</span></> };
+    let piece = |bytes: &u64| {
+        html! { <span style={format!("width:{}", percent(*bytes as f64, whole))} title={figures::size(*bytes)} /> }
+    };
+    let strip = |words, pieces: &[u64]| {
+        html! { <>{span("name", words)}<span class="strip">{for pieces.iter().take(400).map(piece)}</span></> }
+    };
     html! {
         <div class="pieces">
             <strong>{figures::size(preview.bytes)}</strong>

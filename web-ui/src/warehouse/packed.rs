@@ -87,9 +87,10 @@ fn layout(env: &Env, PackedTable { column_bytes, parts, first_rows, .. }: &Packe
         t!(env, "Rows", "行数"),
         size.clone(),
     ];
+    let column_headings = vec![t!(env, "Column", "列"), t!(env, "Type", "类型"), size];
     html! {
         <>
-            {table(vec![t!(env, "Column", "列"), t!(env, "Type", "类型"), size], first_rows.columns.iter().zip(column_bytes).map(column).collect())}
+            {table(column_headings, first_rows.columns.iter().zip(column_bytes).map(column).collect())}
             {table(part_headings, parts.iter().enumerate().take(MOST_PARTS).map(part).collect())}
         </>
     }

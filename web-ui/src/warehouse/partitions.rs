@@ -48,19 +48,26 @@ pub fn Partitions(Props { name }: &Props) -> Html {
     if paged {
         status = format!("{}–{} / {status}", figures::count(start + 1), figures::count(page.total.min(start + PAGE)));
     }
+    let back = local.on(|view, _| view.start = view.start.saturating_sub(PAGE));
+    let forward = local.on(|view, _| view.start += PAGE);
     let on_filter = local.on(|view, filter| *view = View { filter, start: 0 });
+    let advice = t!(
+        env,
+        "LOAD DATA or INSERT with a PARTITION clause makes one.",
+        "带 PARTITION 子句的 LOAD DATA 或 INSERT 会创建分区。"
+    );
     html! {
         <div class="panel">
             <div class="toolbar wrapping">
                 {span("status", status)}
                 {search_box(t!(env, "Find a partition", "查找分区"), filter.clone().into(), on_filter)}
                 if paged {
-                    {Button::new(t!(env, "Previous", "上一页"), local.on(|view, _| view.start = view.start.saturating_sub(PAGE))).disabled(start == 0).html()}
-                    {Button::new(t!(env, "Next", "下一页"), local.on(|view, _| view.start += PAGE)).disabled(start + PAGE >= page.total).html()}
+                    {Button::new(t!(env, "Previous", "上一页"), back).disabled(start == 0).html()}
+                    {Button::new(t!(env, "Next", "下一页"), forward).disabled(start + PAGE >= page.total).html()}
                 }
             </div>
             if page.total == 0 && filter.is_empty() {
-                {empty(Icon::Folder, t!(env, "No partitions yet", "还没有分区"), t!(env, "LOAD DATA or INSERT with a PARTITION clause makes one.", "带 PARTITION 子句的 LOAD DATA 或 INSERT 会创建分区。"))}
+                {empty(Icon::Folder, t!(env, "No partitions yet", "还没有分区"), advice)}
             } else {
                 {scroller("", t!(env, "Partitions", "分区"), table(headings, page.partitions.iter().map(row).collect()))}
             }

@@ -38,7 +38,8 @@ pub fn TableDetail(Props { name }: &Props) -> Html {
 
     let sections = [
         (Section::Schema, t!(env, "Schema", "表结构"), true),
-        (Section::Sample, t!(env, "Sample", "样例数据"), true),
+        // A view's query may be long, and only what is run from the editor can be cancelled.
+        (Section::Sample, t!(env, "Sample", "样例数据"), view.kind != TableKind::View),
         (Section::Partitions, t!(env, "Partitions", "分区"), !view.partition_columns.is_empty()),
         (Section::Buckets, t!(env, "Buckets", "分桶"), detail.buckets.is_some()),
         (Section::Properties, t!(env, "Properties", "属性"), true),
@@ -99,7 +100,10 @@ fn schema(env: &Env, columns: &[ColumnView], partition_columns: &[ColumnView]) -
 
 fn bucket_sizes(env: &Env, Buckets { columns, bytes }: &Buckets) -> Html {
     let (largest, count, columns) = (bytes.iter().copied().max().unwrap_or(0), bytes.len(), columns.join(", "));
-    let bar = |(index, bytes): (usize, &u64)| html! { <>{span("name code", format!("{index:06}_0"))}{meter(*bytes, largest, figures::size(*bytes).into())}</> };
+    let bar = |(index, bytes): (usize, &u64)| {
+        let size = meter(*bytes, largest, figures::size(*bytes).into());
+        html! { <>{span("name code", format!("{index:06}_0"))}{size}</> }
+    };
     html! {
         <>
             <p>{t!(env, "Rows go to one of {count} files by the hash of {columns}.", "每一行按 {columns} 的哈希值写入 {count} 个文件之一。")}</p>

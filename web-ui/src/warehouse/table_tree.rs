@@ -55,10 +55,15 @@ pub fn TableTree() -> Html {
             [_, name, _] if name.is_empty() => on_toggle.emit(index),
             [database, name, _] => env.dispatch(Action::Inspect(Some(Subject::Table(TableName { database, name })))),
         });
+        let advice = t!(
+            env,
+            "No tables yet. Run a CREATE TABLE and it appears here.",
+            "还没有表。运行 CREATE TABLE 后，表会出现在这里。"
+        );
         html! {
             <>
                 <Tree label={t!(env, "Tables", "表")} {rows} {selected} {on_select} {on_toggle} {on_open} />
-                if tables == 0 { <p class="aside-note">{t!(env, "No tables yet. Run a CREATE TABLE and it appears here.", "还没有表。运行 CREATE TABLE 后，表会出现在这里。")}</p> }
+                if tables == 0 { <p class="aside-note">{advice}</p> }
             </>
         }
     } else {

@@ -23,7 +23,8 @@ impl Tab {
 pub fn tabs(class: &'static str, label: AttrValue, tabs: Vec<Tab>) -> Html {
     let tab = |(index, Tab { label, icon, selected, onclick }): (usize, Tab)| {
         html! {
-            <button key={index} type="button" role="tab" aria-selected={dom::aria(selected)} tabindex={if selected { "0" } else { "-1" }} {onclick}>
+            <button key={index} type="button" role="tab" aria-selected={dom::aria(selected)}
+                tabindex={if selected { "0" } else { "-1" }} {onclick}>
                 {for icon.map(Icon::html)}<span>{label}</span>
             </button>
         }

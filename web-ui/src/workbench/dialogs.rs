@@ -77,7 +77,11 @@ fn NameDialog(NameProps { naming }: &NameProps) -> Html {
     let oninput = typed.on(|typed, event: InputEvent| *typed = Some(dom::value(&event)));
     html! {
         <Modal {title} {footer}>
-            <form {onsubmit}><label class="field">{t!(env, "Name", "名称")}<input type="text" spellcheck="false" {value} {oninput} /></label></form>
+            <form {onsubmit}>
+                <label class="field">
+                    {t!(env, "Name", "名称")}<input type="text" spellcheck="false" {value} {oninput} />
+                </label>
+            </form>
         </Modal>
     }
 }
@@ -108,7 +112,8 @@ fn FileEditor(FileProps { file, is_new }: &FileProps) -> Html {
         let limit = figures::size(LARGEST_EDITED.into());
         let advice =
             t!(env, "The editor takes UTF-8 text of up to {limit}.", "编辑器只支持不超过 {limit} 的 UTF-8 文本。");
-        return html! { <Modal {title} wide=true>{empty(Icon::File, t!(env, "This file cannot be edited here", "无法在这里编辑此文件"), advice)}</Modal> };
+        let refusal = t!(env, "This file cannot be edited here", "无法在这里编辑此文件");
+        return html! { <Modal {title} wide=true>{empty(Icon::File, refusal, advice)}</Modal> };
     };
 
     let text = edited.get().clone().unwrap_or_else(|| stored.to_owned().into());

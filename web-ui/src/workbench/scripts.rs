@@ -38,6 +38,7 @@ pub fn Scripts(Props { saved, last }: &Props) -> Html {
         env.dispatch(Action::NewScript { name: AttrValue::default(), text: AttrValue::default() });
         handle.focus(None);
     });
+    let library = env.on(Action::ShowDialog(Some(Dialog::Library)));
     let tab = |script: &Script| {
         let name = script_name(&env, script);
         let ondblclick = env.on(Action::ShowDialog(Some(Dialog::Name(Naming::Script(script.id, name.to_string())))));
@@ -54,7 +55,7 @@ pub fn Scripts(Props { saved, last }: &Props) -> Html {
                 <ul class="script-tabs">{for saved.scripts.iter().filter(|script| !script.closed).map(tab)}</ul>
                 {Button::new(t!(env, "New script", "新建脚本"), add).only(Icon::Plus).html()}
                 <span class="gap" />
-                {Button::new(t!(env, "Saved scripts and history", "已保存的脚本和历史记录"), env.on(Action::ShowDialog(Some(Dialog::Library)))).only(Icon::Clock).html()}
+                {Button::new(t!(env, "Saved scripts and history", "已保存的脚本和历史记录"), library).only(Icon::Clock).html()}
                 {Button::new(t!(env, "This statement", "当前语句"), run(true)).icon(Icon::Step).look("shrinks").disabled(env.busy)
                     .title(t!(env, "Only the statement at the cursor (Ctrl+Shift+Enter)", "只运行光标所在的语句（Ctrl+Shift+Enter）")).html()}
                 {Button::new(t!(env, "Run", "运行"), run(false)).icon(Icon::Play).look("primary").disabled(env.busy)

@@ -49,9 +49,14 @@ pub fn ShareDialog(Props { text }: &Props) -> Html {
         env.dispatch(Action::ShowDialog(None));
     });
     let footer = Button::new(t!(env, "Copy link", "复制链接"), copy).icon(Icon::Link).look("primary").html();
+    let explanation = t!(
+        env,
+        "The link holds the script's text, not your tables or files. It opens in a new editor tab and does not run.",
+        "链接中只有脚本文本，不含你的表和文件。它会在新的编辑器标签页中打开，不会自动运行。"
+    );
     html! {
         <Modal title={t!(env, "Share this script", "分享这个脚本")} {footer}>
-            <p>{t!(env, "The link holds the script's text, not your tables or files. It opens in a new editor tab and does not run.", "链接中只有脚本文本，不含你的表和文件。它会在新的编辑器标签页中打开，不会自动运行。")}</p>
+            <p>{explanation}</p>
             <input type="text" class="code" readonly=true aria-label={t!(env, "Link", "链接")} value={link} />
         </Modal>
     }

@@ -26,9 +26,14 @@ pub fn reset_dialog(env: &Env) -> Html {
         }));
     });
     let confirm = Button::new(t!(env, "Delete everything", "全部删除"), reset).look("danger");
+    let warning = t!(
+        env,
+        "All tables, files, scripts and history in this browser will be deleted. To keep a copy, export the workspace first.",
+        "此浏览器中的所有表、文件、脚本和历史记录都将被删除。如需保留，请先导出工作区。"
+    );
     html! {
         <Modal title={t!(env, "Reset everything?", "全部重置？")} footer={footer(env, confirm)}>
-            <p>{t!(env, "All tables, files, scripts and history in this browser will be deleted. To keep a copy, export the workspace first.", "此浏览器中的所有表、文件、脚本和历史记录都将被删除。如需保留，请先导出工作区。")}</p>
+            <p>{warning}</p>
         </Modal>
     }
 }
@@ -46,10 +51,16 @@ pub fn ImportDialog() -> Html {
     }));
     let confirm =
         Button::new(t!(env, "Replace and import", "替换并导入"), start).look("danger").disabled(chosen.get().is_none());
+    let warning = t!(
+        env,
+        "Its tables and files replace all of yours. Its scripts are added to yours.",
+        "导入的表和文件会替换现有的全部内容，脚本则会追加到现有脚本中。"
+    );
+    let label = t!(env, "A zip that Skep exported", "Skep 导出的 zip 文件");
     html! {
         <Modal title={t!(env, "Import workspace", "导入工作区")} footer={footer(&env, confirm)}>
-            <p>{t!(env, "Its tables and files replace all of yours. Its scripts are added to yours.", "导入的表和文件会替换现有的全部内容，脚本则会追加到现有脚本中。")}</p>
-            <label class="field">{t!(env, "A zip that Skep exported", "Skep 导出的 zip 文件")}<input type="file" accept=".zip" {onchange} /></label>
+            <p>{warning}</p>
+            <label class="field">{label}<input type="file" accept=".zip" {onchange} /></label>
         </Modal>
     }
 }
