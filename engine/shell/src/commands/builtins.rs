@@ -29,7 +29,8 @@ impl Interpreter<'_, '_> {
         if status.is_file() {
             return Err(place.problem("", "Not a directory").into());
         }
-        self.state.export("OLDPWD", &self.state.directory.path().to_owned());
+        let previous = self.state.directory.clone();
+        self.state.export("OLDPWD", previous.path());
         self.state.change_directory(status.uri);
         self.enter();
         if arguments == ["-"] { self.say(place.uri.path()) } else { Ok(0) }

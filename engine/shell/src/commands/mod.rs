@@ -41,7 +41,7 @@ impl Interpreter<'_, '_> {
             "beeline" => Box::pin(self.beeline(arguments)).await,
             "hadoop" | "hdfs" => self.hadoop(name, arguments).await,
             "cd" => self.cd(arguments),
-            "pwd" => self.say(&self.state.directory.path().to_owned()),
+            "pwd" => self.print(format!("{}\n", self.state.directory.path())).map(|()| 0),
             "ls" | "ll" => self.ls(name == "ll", arguments),
             "mkdir" | "rmdir" | "rm" | "touch" | "chmod" => self.change_each(name, arguments).await,
             "cp" | "mv" => self.transfer(name, arguments).await,

@@ -72,7 +72,11 @@ impl Interpreter<'_, '_> {
         Box::pin(async move {
             let mut field = Field::default();
             for (index, part) in word.iter().enumerate() {
-                field.push(&self.value(part, index == 0).await?, part.quoted)?;
+                // Expansions inside one another use the stack as nested commands do.
+                self.depth += 1;
+                let value = self.value(part, index == 0).await;
+                self.depth -= 1;
+                field.push(&value?, part.quoted)?;
             }
             Ok(field)
         })

@@ -21,7 +21,7 @@ pub(crate) use streams::{Io, Sink, Source};
 use crate::Output;
 use crate::consoles::Program;
 
-/// Of compound commands, functions and scripts together.
+/// Of compound commands, expansions, functions and scripts together.
 const MAX_DEPTH: usize = 100;
 
 /// Why a command did not run to its end.
