@@ -1,5 +1,5 @@
 // The start of every worker. The build puts wasm-bindgen's glue before it, and the rest is in engine/wasm.
-import { decompress } from 'fzstd';
+import { ZSTDDecoder } from 'zstddec';
 
 interface Greeting {
   module: WebAssembly.Module;
@@ -19,7 +19,9 @@ function die(event: Event, cause: unknown) {
 
 async function start(greeting: Greeting | { role: 'compile'; packed: ArrayBuffer }) {
   if (greeting.role === 'compile') {
-    postMessage(await WebAssembly.compile(decompress(new Uint8Array(greeting.packed)) as Uint8Array<ArrayBuffer>));
+    const decoder = new ZSTDDecoder();
+    await decoder.init();
+    postMessage(await WebAssembly.compile(decoder.decode(new Uint8Array(greeting.packed)) as Uint8Array<ArrayBuffer>));
   } else {
     wasm_bindgen.initSync({ module: greeting.module });
     wasm_bindgen[greeting.role](greeting);

@@ -29,8 +29,6 @@ pub fn run(shell: &Shell, names: &[&str]) -> Result<()> {
     if chosen("browser") || chosen("conformance") {
         tools::find_chromium(shell)?;
     }
-    // This can change the toolchain, so it comes before anything is compiled.
-    tools::install_wasm_target(shell)?;
 
     let mut site_is_built = false;
     let mut outcomes = Vec::new();
@@ -56,7 +54,9 @@ fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "npm run --silent lint").run()?;
     cmd!(shell, "npm run --silent types").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
-    Ok(cmd!(shell, "cargo clippy --target {WASM_TARGET} -p skep-wasm -p skep-web-ui -- -D warnings").run()?)
+    // These are the crates with code for the browser alone.
+    let (wasm, packages) = (tools::for_wasm(shell)?, ["-pskep-java", "-pskep-wasm", "-pskep-web-ui"]);
+    Ok(cmd!(wasm, "cargo clippy --target {WASM_TARGET} {packages...} --no-deps -- -D warnings").run()?)
 }
 
 fn rust(shell: &Shell) -> Result<()> {

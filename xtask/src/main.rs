@@ -41,8 +41,7 @@ fn run() -> Result<()> {
         ["test", names @ ..] => checks::run(&shell, names),
         ["bench", flags @ ..] => bench(&shell, flags),
         ["tools"] => {
-            tools::install_for_site(&shell)?;
-            println!("export PATH=\"{}\"", shell.var("PATH")?);
+            println!("export PATH=\"{}\"", tools::for_site(&shell)?.var("PATH")?);
             Ok(())
         }
         [] | ["help" | "--help" | "-h"] => {
@@ -54,7 +53,7 @@ fn run() -> Result<()> {
 }
 
 fn trunk(shell: &Shell, command: &[&str], flags: &[&str]) -> Result<()> {
-    tools::install_for_site(shell)?;
+    let shell = tools::for_site(shell)?;
     Ok(cmd!(shell, "trunk --skip-version-check {command...} {flags...}").run()?)
 }
 

@@ -12,16 +12,25 @@ const BINARYEN_VERSION: &str = "121";
 /// A version for which conda-forge has both the compiler and the wasm standard library.
 const CONDA_RUST_VERSION: &str = "1.96.0";
 
-/// Puts all that Trunk runs on the shell's PATH.
-pub fn install_for_site(shell: &Shell) -> Result<()> {
-    install_wasm_target(shell)?;
+/// A shell with all that Trunk runs on its PATH.
+pub fn for_site(shell: &Shell) -> Result<Shell> {
+    let site = for_wasm(shell)?;
+    let shell = &site;
     install_trunk(shell)?;
     install_wasm_opt(shell)?;
     install_wasm_bindgen(shell)?;
-    install_npm_packages(shell)
+    install_npm_packages(shell)?;
+    Ok(site)
 }
 
-pub fn install_wasm_target(shell: &Shell) -> Result<()> {
+/// A shell whose Rust can build wasm. That may be another toolchain, which native builds have no need of.
+pub fn for_wasm(shell: &Shell) -> Result<Shell> {
+    let wasm = shell.clone();
+    install_wasm_target(&wasm)?;
+    Ok(wasm)
+}
+
+fn install_wasm_target(shell: &Shell) -> Result<()> {
     let libraries = cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").quiet().read()?;
     if Path::new(&libraries).exists() {
         return Ok(());
