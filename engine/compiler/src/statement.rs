@@ -18,13 +18,21 @@ use crate::{Compiled, Destination, Environment, ResultColumn, ViewDescription};
 /// caller then gives the sink that table's [`table_layout`](crate::table_layout).
 pub fn compile_query(query: &ast::Query, stored: bool, env: Environment) -> Result<Compiled> {
     let (mut compiler, mut relation) = Compiler::run(env, |compiler| compiler.query(query, Nesting::Top))?;
-    if !stored && is_fetch(&relation.rel) && !env.settings.is(keys::FETCH_TASK_CONVERSION, "none") {
+    let needs_no_job = !stored && is_fetch(&relation.rel) && !env.settings.is(keys::FETCH_TASK_CONVERSION, "none");
+    if needs_no_job {
         if let Some(error) = compiler.fails_in_fetch.take() {
             return Err(error);
         }
         compiler.trim_decimal_constants(&mut relation);
     }
-    let output = compiler.rows_sink(relation);
+    let mut output = compiler.rows_sink(relation);
+    // A job's result is read back as text, which has no capitals in the names of a struct's members.
+    if !stored
+        && !needs_no_job
+        && let Destination::Rows(columns) = &mut output.1
+    {
+        columns.iter_mut().for_each(|column| column.field.ty = column.field.ty.clone().with_lower_case_names());
+    }
     Ok(compiler.finish(None, vec![output]))
 }
 

@@ -191,6 +191,11 @@ impl Rel {
         std::mem::replace(self, Rel::Values { columns: Vec::new(), rows: Vec::new() })
     }
 
+    /// Whether it, or any node below it, passes `test`.
+    pub fn contains(&self, test: &dyn Fn(&Rel) -> bool) -> bool {
+        test(self) || self.inputs().into_iter().any(|input| input.contains(test))
+    }
+
     /// The columns that it emits.
     pub fn output(&self) -> Vec<ColumnId> {
         fn ids<T>(pairs: &[(ColumnId, T)]) -> Vec<ColumnId> {

@@ -6,6 +6,15 @@ use crate::catalog::{self, Entry, known_keys};
 use crate::keys::{self, Setting};
 use crate::settings::Settings;
 
+/// Prefixes of the keys in which Hive keeps its own state.
+const INTERNAL: [&str; 5] = [
+    "hive.conf.internal.variable.list",
+    "hive.added.",
+    "_hive.hdfs.session.path",
+    "_hive.local.session.path",
+    "_hive.tmp_table_space",
+];
+
 fn refusal(cause: String) -> Error {
     Error::command(format!("Query returned non-zero code: 1, cause: {cause}"))
 }
@@ -21,8 +30,11 @@ pub(crate) fn check(settings: &Settings, name: &str, value: &str) -> Result<()> 
         }
     }
     let restricted = settings.get(keys::CONF_RESTRICTED_LIST);
-    let mut prefixes =
-        restricted.split(',').map(str::trim).chain([keys::CONF_RESTRICTED_LIST.name, keys::CONF_HIDDEN_LIST.name]);
+    let mut prefixes = restricted
+        .split(',')
+        .map(str::trim)
+        .chain([keys::CONF_RESTRICTED_LIST.name, keys::CONF_HIDDEN_LIST.name])
+        .chain(INTERNAL);
     if prefixes.any(|prefix| !prefix.is_empty() && name.starts_with(prefix)) {
         let cause = format!(
             "Cannot modify {name} at runtime. It is in the list of parameters that can't be modified at runtime or is \

@@ -79,6 +79,31 @@ pub fn cast(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column> {
     Ok(converted.with_nulls(column.nulls.as_ref()))
 }
 
+/// Reads what a partition holds as `from` by the type that its table has since been given. Unlike in a cast, a struct
+/// may have gained members, and a timestamp wraps into a small integer.
+pub fn evolve(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column> {
+    match (from, to) {
+        (HiveType::Struct(old), HiveType::Struct(new)) if old != new => {
+            let member = |(at, field): (usize, &crate::Field)| match old.get(at) {
+                Some(stored) => evolve(&column.members()[at], &stored.ty, &field.ty),
+                None => Ok(Column::all_null(&field.ty, column.len())),
+            };
+            Ok(Column::new(
+                Data::Struct(new.iter().enumerate().map(member).collect::<Result<_>>()?),
+                column.nulls.clone(),
+            ))
+        }
+        (HiveType::Array(old), HiveType::Array(new)) | (HiveType::Map(_, old), HiveType::Map(_, new)) if old != new => {
+            let items = evolve(&column.lists().items, &from.child_types()[0], &to.child_types()[0])?;
+            Ok(Column::new(Data::List(Lists::new(column.lists().ranges.clone(), items)), column.nulls.clone()))
+        }
+        (HiveType::Timestamp, _) if to.is_integer() => {
+            cast(&cast(column, from, &HiveType::BigInt)?, &HiveType::BigInt, to)
+        }
+        _ => cast(column, from, to),
+    }
+}
+
 /// A column of unscaled decimals, in the narrow layout if they all fit it.
 pub fn decimal_column(values: impl Iterator<Item = Option<i128>>) -> Column {
     let wide: Column = values.collect();

@@ -17,10 +17,6 @@ fn covers(hints: &[Hint], hint_name: &str, scope: &Scope) -> bool {
     scope.0.iter().all(|column| tables(hints, hint_name).any(|table| column.is_in(&table.name)))
 }
 
-fn contains(rel: &Rel, test: &dyn Fn(&Rel) -> bool) -> bool {
-    test(rel) || rel.inputs().into_iter().any(|input| contains(input, test))
-}
-
 impl Compiler<'_> {
     pub(super) fn join_hint(
         &mut self,
@@ -37,7 +33,7 @@ impl Compiler<'_> {
             return Ok(named("streamtable").next().map(JoinHint::Stream));
         }
         let needs_reducer = |rel: &Rel| matches!(rel, Rel::Aggregate { .. } | Rel::Shuffle { .. } | Rel::Union { .. });
-        if sides.iter().any(|(_, side)| contains(&side.rel, &needs_reducer)) && !self.planner.is_cost_based() {
+        if sides.iter().any(|(_, side)| side.rel.contains(&needs_reducer)) && !self.planner.is_cost_based() {
             return Err(Error::coded(
                 10227,
                 "Not all clauses are supported with mapjoin hint. Please remove mapjoin hint.",

@@ -10,6 +10,7 @@ use skep_parser::ast::{
     self, Assignment, BinaryOp, Expr, ExprKind, FromClause, Ident, IsTest, MergeAction, SourceKind, Statement,
     TableName,
 };
+use skep_plan::logical::Rel;
 use skep_plan::{Buckets, Effect, FileLayout};
 use skep_settings::keys;
 use skep_types::{Field, RowId};
@@ -45,6 +46,14 @@ pub fn compile_row_change(statement: &Statement, source: &str, env: Environment)
     let insert = ast::Insert { with: Vec::new(), from: Some(from), branches };
     let (compiler, (shared, mut outputs)) = Compiler::run(env, |compiler| compiler.insert(&insert, true))?;
     for ((sink, destination), role) in outputs.iter_mut().zip(roles) {
+        // An update's delete and its insert each test the clause's condition, and must agree.
+        let is_random = |rel: &Rel| matches!(rel, Rel::Filter { predicate, .. } if predicate.is_volatile());
+        if matches!(role, Role::Deletes(_)) && sink.input.contains(&is_random) {
+            return Err(Error::unsupported("a function such as rand() in WHEN MATCHED AND").with_hint(text!(
+                "Compute it as a column of the USING subquery.",
+                "请在 USING 的子查询中把它算成一列。"
+            )));
+        }
         match (role, &mut *destination) {
             (Role::Inserts(privilege), Destination::Table(write)) => write.privilege = privilege,
             (Role::Deletes(privilege), _) => {

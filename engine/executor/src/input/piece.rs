@@ -8,7 +8,7 @@ use skep_formats::Decoder;
 use skep_plan::ScanColumn;
 use skep_plan::operator::OperatorKind;
 use skep_plan::task::{Piece, Program};
-use skep_types::cast::cast;
+use skep_types::cast::evolve;
 use skep_types::{BATCH_ROWS, Batch, Column, HiveType, Value};
 
 use crate::cache::{Cache, Item, Key};
@@ -111,8 +111,7 @@ impl PieceReader {
     pub fn next_batch(&mut self) -> Result<Option<Batch>> {
         let Some(decoded) = self.rows.next_batch()? else { return Ok(None) };
         let column = |origin: &Origin| match (origin, &mut self.rows) {
-            (Origin::Decoded { at, from, to }, _) if from == to => Ok(decoded.columns[*at].clone()),
-            (Origin::Decoded { at, from, to }, _) => cast(&decoded.columns[*at], from, to),
+            (Origin::Decoded { at, from, to }, _) => evolve(&decoded.columns[*at], from, to),
             (Origin::Constant(value), _) => Ok(value.gather(&vec![0; decoded.rows])),
             (Origin::RowId, _) => Ok(decoded.columns[decoded.columns.len() - 1].clone()),
             (Origin::Offset, Rows::Decoded(decoder, _)) => Ok(decoder.row_offsets()),

@@ -23,7 +23,7 @@ impl Planner<'_> {
             return Err(cartesian_product());
         }
 
-        let reads_source = reads_source(&streamed);
+        let reads_source = streamed.contains(&|rel| matches!(rel, Rel::Source { .. }));
         let mut stream = self.stream(streamed, if is_map_join { demand } else { Demand::ANY_ORDER })?;
         stream.split_by_bucket(by_bucket.is_some());
         if reads_source {
@@ -69,10 +69,6 @@ impl Planner<'_> {
             &output,
         ))
     }
-}
-
-fn reads_source(rel: &Rel) -> bool {
-    matches!(rel, Rel::Source { .. }) || rel.inputs().into_iter().any(reads_source)
 }
 
 fn cartesian_product() -> Error {

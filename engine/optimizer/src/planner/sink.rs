@@ -73,5 +73,5 @@ fn take_limit(rel: &mut Rel) -> Option<(u64, u64)> {
 }
 
 fn contains_limit(rel: &Rel) -> bool {
-    matches!(rel, Rel::Limit { .. }) || rel.inputs().into_iter().any(contains_limit)
+    rel.contains(&|rel| matches!(rel, Rel::Limit { .. }))
 }
