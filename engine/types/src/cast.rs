@@ -80,7 +80,7 @@ pub fn cast(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column> {
 }
 
 /// Reads what a partition holds as `from` by the type that its table has since been given. Unlike in a cast, a struct
-/// may have gained members, and a timestamp wraps into a small integer.
+/// may have gained members, a timestamp wraps into a small integer, and a year past 9999 is NULL.
 pub fn evolve(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column> {
     match (from, to) {
         (HiveType::Struct(old), HiveType::Struct(new)) if old != new => {
@@ -99,6 +99,13 @@ pub fn evolve(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column>
         }
         (HiveType::Timestamp, _) if to.is_integer() => {
             cast(&cast(column, from, &HiveType::BigInt)?, &HiveType::BigInt, to)
+        }
+        (_, HiveType::Timestamp) if from.is_numeric() => {
+            // The days of the years 0000 to 9999.
+            let is_storable = |nanos: &i128| (-719_528..2_932_897).contains(&nanos.div_euclid(NANOS_PER_DAY));
+            let timestamps = cast(column, from, to)?;
+            let storable = timestamps.wides().iter().map(is_storable).collect();
+            Ok(timestamps.with_nulls(Some(&storable)))
         }
         _ => cast(column, from, to),
     }
@@ -225,6 +232,20 @@ fn from_integers(values: &[i64], to: &HiveType) -> Column {
     }
 }
 
+/// Past the range of a long, Java's whole seconds saturate and wrap on becoming milliseconds, and what is left over
+/// wraps as an int of nanoseconds.
+fn overflowed_timestamp(seconds: f64) -> Option<i128> {
+    let text = skep_java::float::double_to_string(seconds.abs()).replace('.', "");
+    let (digits, exponent) = text.split_once('E')?;
+    let zeros = exponent.parse::<u32>().ok()? + 10 - digits.len() as u32;
+    let magnitude = (digits.parse::<u64>().ok()? as i32).wrapping_mul(10_i32.wrapping_pow(zeros));
+    let whole = seconds as i64;
+    let nanos =
+        magnitude.wrapping_mul(seconds.signum() as i32).wrapping_sub((whole as i32).wrapping_mul(1_000_000_000));
+    let nanos = Some(i128::from(nanos)).filter(|nanos| nanos.abs() < NANOS_PER_SECOND)?;
+    Some(i128::from(whole.wrapping_mul(1000)) * NANOS_PER_MILLI + nanos)
+}
+
 fn from_doubles(values: &[f64], from: &HiveType, to: &HiveType) -> Column {
     let rows = values.len();
     match to {
@@ -235,9 +256,10 @@ fn from_doubles(values: &[f64], from: &HiveType, to: &HiveType) -> Column {
             HiveType::Float => decimal::from_float(values[row] as f32, *precision, *scale),
             _ => decimal::from_double(values[row], *precision, *scale),
         }),
-        HiveType::Timestamp => {
-            by_row(rows, &|row| seconds_to_timestamp(decimal::from_double(values[row], 38, 18)?, 18))
-        }
+        HiveType::Timestamp => by_row(rows, &|row| match values[row] {
+            seconds if seconds.abs() >= i64::MAX as f64 => overflowed_timestamp(seconds),
+            seconds => seconds_to_timestamp(decimal::from_double(seconds, 38, 18)?, 18),
+        }),
         HiveType::BigInt => by_row(rows, &|row| Some(values[row] as i64)),
         // Java saturates at the limits of int, and only then drops bits.
         _ => by_row(rows, &|row| Some(wrap_integer((values[row] as i32).into(), unused_bits(to)))),
