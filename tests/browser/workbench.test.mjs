@@ -44,6 +44,19 @@ test('tables, uploads, scripts, history and layout outlive the browser', async (
   await editor(page).getByText('This is Hive').waitFor();
 });
 
+test('the statement at the cursor, or the selection, runs alone', async (t) => {
+  const page = await openWorkbench(site, t);
+  await retype(editor(page), "SELECT '茶🐝';\nSELECT 2;\nSELECT 3;");
+  await editor(page).press('ArrowUp');
+  await button(page, 'This statement').click();
+  assert.deepEqual(await gridRows(page), [['2']]);
+  await editor(page).press('ControlOrMeta+Home');
+  await editor(page).press('Shift+End');
+  await run(page);
+  assert.deepEqual(await gridRows(page), [['茶🐝']]);
+  assert.equal(await page.getByRole('combobox', { name: 'Statement' }).getByRole('option').count(), 2);
+});
+
 test('a long statement shows progress, leaves the page usable, and can be cancelled', async (t) => {
   const page = await openWorkbench(site, t);
   await run(page);
