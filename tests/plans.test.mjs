@@ -1,0 +1,126 @@
+// What scripts recorded from Hive cannot hold: plans, the job log, and tables large enough to be planned for speed.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, before, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { Batch } from './support/batch.mjs';
+
+const skep = new Batch(process.env.SKEP ?? fileURLToPath(new URL('../target/debug/skep', import.meta.url)), ['--memory']);
+after(() => skep.close());
+
+/** Runs `sql` with only the given settings changed. */
+async function ask(sql, ...settings) {
+  for (const command of ['reset', ...settings.map((setting) => `set ${setting}`)]) {
+    assert.equal((await skep.ask({ sql: command })).error, null);
+  }
+  return skep.ask({ sql });
+}
+
+async function rows(sql, ...settings) {
+  const { stdout, error } = await ask(sql, ...settings);
+  assert.equal(error, null);
+  return stdout;
+}
+
+let state = 7;
+const random = (below) => (state = (state * 48271) % 2147483647) % below;
+const sometimesNull = (value) => (random(20) === 0 ? '\\N' : value);
+const SALES = Array.from({ length: 40_000 }, (_, id) => [id, sometimesNull(random(2000)), random(50), random(100), 'x'.repeat(20)]);
+
+before(async () => {
+  const tables = {
+    'sale(id int, item int, shop int, amount int, note string)': SALES,
+    'item(id int, kind string)': Array.from({ length: 2000 }, (_, id) => [sometimesNull(id), `kind${random(30)}`]),
+    'shop(id int, city string)': Array.from({ length: 50 }, (_, id) => [id, `city${random(7)}`]),
+  };
+  for (const [definition, data] of Object.entries(tables)) {
+    const name = definition.split('(')[0];
+    fs.writeFileSync(path.join(skep.root, 'root', name), data.map((row) => `${row.join('\x01')}\n`).join(''));
+    await rows(`create table ${definition}`);
+    await rows(`load data local inpath '${name}' into table ${name}`);
+  }
+  await rows('create table bucketed(id int) clustered by (id) sorted by (id) into 4 buckets');
+  await rows('insert into bucketed select id from shop');
+});
+
+const QUERIES = [
+  "select city, sum(amount) from shop, item, sale where sale.item = item.id and shop.id = shop and kind = 'kind3' group by city",
+  "select count(*) from sale s join item i on s.item = i.id where kind = 'kind1' and amount < 9 or kind = 'kind2' and amount > 90",
+  "select i.id, total from item i left join (select item, sum(amount) total from sale group by item) s on s.item = i.id where kind = 'kind4'",
+  "select i.id from item i where kind = 'kind5' and not exists (select 1 from sale s where s.item = i.id and amount > 95)",
+  "select count(*), sum(amount) from sale s join shop p on s.shop = p.id where s.item in (select id from item where kind = 'kind6')",
+  'select count(*), count(s.id), count(i.id) from sale s full join item i on s.item = i.id and amount > 97',
+  'select sum(place * id) from (select id, rank() over (partition by item order by amount) place from sale) ranked',
+  'select count(*), max(n) from (select item, shop, count(distinct amount) n from sale group by item, shop) counted',
+];
+const SETTINGS = [
+  ['skep.optimizer.disabled.rules=order-joins,filter-by-join-keys,prune-columns', 'skep.cache.columns=false'],
+  ['hive.auto.convert.join=false', 'skep.block.size=100000', 'mapreduce.input.fileinputformat.split.maxsize=300000'],
+  ['hive.auto.convert.join=false', 'hive.optimize.skewjoin=true', 'hive.skewjoin.key=25', 'hive.groupby.skewindata=true'],
+];
+
+for (const query of QUERIES) {
+  test(`any plan gives the same rows: ${query.slice(0, 70)}`, async () => {
+    const sorted = async (...settings) => (await rows(query, ...settings)).trim().split('\n').sort();
+    const expected = await sorted();
+    assert.match(expected[0], /\d/);
+    for (const settings of SETTINGS) assert.deepEqual(await sorted(...settings), expected, settings.join());
+  });
+}
+
+test('cached columns are not read under another schema', async () => {
+  const sum = (column) => `${SALES.reduce((total, row) => total + row[column], 0)}\n`;
+  await rows("create external table again(a int, b int, c int) location '/user/hive/warehouse/sale'");
+  assert.equal(await rows('select sum(c) from again'), sum(2));
+  assert.equal(await rows('select sum(c) from again'), sum(2));
+  await rows("alter table again set serdeproperties ('field.delim'=',')");
+  assert.equal(await rows('select sum(c) from again'), 'NULL\n');
+});
+
+test('the settings that courses teach change the plan', async () => {
+  const join = 'explain select count(*) from item i join shop s on i.id = s.id';
+  assert.match(await rows(join), /Map Join Operator/);
+  assert.doesNotMatch(await rows(join, 'hive.auto.convert.join=false'), /Map Join Operator/);
+  assert.doesNotMatch(await rows(join, 'hive.mapjoin.smalltable.filesize=10'), /Map Join Operator/);
+  assert.match(await rows(join), /mode: hash/);
+  assert.match(await rows(join, 'hive.map.aggr=false'), /mode: complete/);
+  assert.doesNotMatch(await rows('explain select * from shop where id > 3'), /Map Reduce/);
+  assert.match(await rows('explain select * from shop where id > 3', 'hive.fetch.task.conversion=minimal'), /Map Reduce/);
+});
+
+test('buckets are pruned and merged', async () => {
+  assert.match(await rows('explain select * from bucketed where id in (1, 5)'), /Num files: 1 /);
+  assert.match(await rows('explain select * from bucketed a join bucketed b on a.id = b.id'), /Sorted Merge Bucket Map Join/);
+});
+
+test('a filter skips the ORC stripes that cannot match', async () => {
+  await rows('create table columnar stored as orc as select * from sale where id < 1000');
+  await rows('insert into columnar select * from sale where id >= 39000');
+  assert.match(await rows('explain analyze select * from columnar where id > 39990'), /out: 1000, stripes or row groups skipped: 1/);
+});
+
+test('the log has the true numbers of jobs, mappers, reducers and bytes', async () => {
+  const bytes = fs.statSync(path.join(skep.root, 'root/sale')).size;
+  const splitSize = `mapreduce.input.fileinputformat.split.maxsize=${Math.ceil(bytes / 3)}`;
+  const { log } = await ask('select shop, count(*) n from sale group by shop order by n', 'mapreduce.job.reduces=2', splitSize);
+  assert.match(log, /^Total jobs = 2$/m);
+  assert.match(log, /^Number of reduce tasks not specified. Defaulting to jobconf value of: 2$/m);
+  assert.match(log, /Stage-1 map = 100%, {2}reduce = 100%$/m);
+  assert.match(log, new RegExp(`^Stage-Stage-1: Map: 3 {2}Reduce: 2 {3}HDFS Read: ${bytes} `, 'm'));
+  assert.match(log, /^OK\nTime taken: [\d.]+ seconds, Fetched: 50 row\(s\)$/m);
+});
+
+test('a query that outgrows its memory fails, and the session goes on', async () => {
+  const { error } = await ask('select a.note from sale a cross join sale b', 'skep.memory.limit=10000000');
+  assert.match(error, /need more than 10000000 bytes of memory/);
+  assert.equal(await rows('select count(*) from shop'), '50\n');
+});
+
+test('a count that stale statistics would get wrong is right, with a notice', async () => {
+  await rows('create table counted as select * from shop');
+  await rows('dfs -put /root/shop /user/hive/warehouse/counted');
+  const { stdout, log } = await ask('select count(*) from counted');
+  assert.equal(stdout, '100\n');
+  assert.match(log, /Hive would answer 50/);
+});
