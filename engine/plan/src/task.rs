@@ -21,6 +21,8 @@ pub struct TaskSpec {
     pub input: TaskInput,
     /// The blocks of each side that its joins hold.
     pub held: Vec<(HeldSide, Vec<BlockId>)>,
+    /// It is one of several tasks of a mapper.
+    pub is_partial: bool,
 }
 
 /// What the tasks of one phase share.

@@ -104,8 +104,13 @@ fn whole_file(partition: &Partition, file: &DataFile) -> Split {
     if all.length <= STRIPES_BYTES || file.versioned.is_some() || !skep_formats::has_stripes(&partition.format) {
         return vec![all];
     }
-    let starts = (0..all.length).step_by(STRIPES_BYTES as usize);
-    starts.map(|start| narrowed(all.clone(), start..all.length.min(start + STRIPES_BYTES))).collect()
+    cut(&all, STRIPES_BYTES)
+}
+
+fn cut(piece: &Piece, bytes: u64) -> Split {
+    let first = piece.starts.as_ref().map_or(0, |starts| starts.start as u64);
+    let end = first + piece.length;
+    (first..end).step_by(bytes as usize).map(|start| narrowed(piece.clone(), start..end.min(start + bytes))).collect()
 }
 
 fn narrowed(piece: Piece, starts: Range<u64>) -> Piece {
@@ -151,9 +156,13 @@ pub fn pack<T>(items: impl IntoIterator<Item = (T, u64)>, bytes: u64) -> Vec<Vec
     groups
 }
 
-/// Each piece with how much work it is, in bytes of text.
-pub fn weighed(split: Split) -> impl Iterator<Item = (Piece, u64)> {
-    split.into_iter().map(|piece| {
+/// The pieces, none of text much longer than `task_bytes`, each with how much work it is in bytes of text.
+pub fn weighed(split: Split, task_bytes: u64) -> impl Iterator<Item = (Piece, u64)> {
+    let shorten = move |piece: Piece| {
+        let is_long = piece.length / 2 > task_bytes && skep_formats::is_splittable(&piece.format, &piece.uri);
+        if is_long { cut(&piece, task_bytes) } else { vec![piece] }
+    };
+    split.into_iter().flat_map(shorten).map(|piece| {
         let weight = piece.length
             * if skep_formats::has_stripes(&piece.format) { BLOCK_BYTES as u64 / STRIPES_BYTES } else { 1 };
         (piece, weight)

@@ -52,13 +52,14 @@ impl Run<'_> {
             }
             Source::Table(scan) => {
                 let row_limit = if let Some(Sample::Rows(rows)) = scan.sample { Some(rows) } else { None };
+                let task_bytes = if row_limit.is_some() { u64::MAX } else { task_bytes };
                 let max_bytes =
                     u64::try_from(self.environment.settings.get(keys::SPLIT_MAX_SIZE)).ok().filter(|&bytes| bytes > 0);
                 let mapper = |bucket, split: Split| Mapper {
                     bucket,
                     input,
                     bytes: split.iter().map(|piece| piece.length).sum(),
-                    tasks: (pack(weighed(split), if row_limit.is_some() { u64::MAX } else { task_bytes }).into_iter())
+                    tasks: (pack(weighed(split, task_bytes), task_bytes).into_iter())
                         .map(|pieces| TaskInput::Files { pieces: share_deletes(pieces), row_limit })
                         .collect(),
                 };
@@ -77,8 +78,9 @@ impl Run<'_> {
         let mut tasks = Vec::new();
         for (number, Mapper { input, bucket, tasks: inputs, .. }) in mappers.into_iter().enumerate() {
             let program = self.program(&[input.root], &self.plan.operators[input.root].output, routing);
+            let is_partial = inputs.len() > 1;
             for input in inputs {
-                let task = self.task(&program, number, input, Vec::new(), bucket);
+                let task = TaskSpec { is_partial, ..self.task(&program, number, input, Vec::new(), bucket) };
                 self.buckets.extend(bucket.map(|bucket| (task.writer, bucket)));
                 tasks.push(task);
             }
@@ -134,7 +136,14 @@ impl Run<'_> {
                 ));
             }
         }
-        TaskSpec { writer: self.environment.writers.next(), number, program: program.clone(), input, held }
+        TaskSpec {
+            writer: self.environment.writers.next(),
+            number,
+            program: program.clone(),
+            input,
+            held,
+            is_partial: false,
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use super::grouping::{run_starts, runs, split_by_class};
 use super::{Operator, Setup, concat, position, sort_order, spill_order};
 use crate::outbox::{Outbox, Stream};
 
-/// Up to this many rows from one task, ties leave in the order that Hadoop's sort gives them.
+/// Up to this many rows from one mapper, ties leave in the order that Hadoop's sort gives them.
 const TIE_ORDER_ROWS: usize = 10_000;
 /// Above this, keeping only the top rows saves too little to pay for sorting them twice.
 const MAX_TOP: u64 = 100_000;
@@ -28,6 +28,8 @@ pub struct ReduceOutput {
     routing: Routing,
     scatter: Random,
     top: Option<usize>,
+    /// Zero in a task that sees only part of a mapper's rows, which keep their order.
+    tie_order_rows: usize,
     /// Rows held back for `top` or for the order of ties, and the part of each.
     waiting: Vec<Batch>,
     waiting_parts: Vec<u32>,
@@ -43,6 +45,7 @@ impl ReduceOutput {
             routing: setup.spec.program.routing,
             scatter: Random::new(SCATTER_SEED),
             top: plan.top.filter(|&top| top <= MAX_TOP).map(|top| top as usize),
+            tie_order_rows: if setup.spec.is_partial { 0 } else { TIE_ORDER_ROWS },
             waiting: Vec::new(),
             waiting_parts: Vec::new(),
             streams: BTreeMap::new(),
@@ -131,7 +134,7 @@ impl Operator for ReduceOutput {
                 let (batch, parts) = self.take_top(top);
                 self.wait(batch, &parts);
             }
-            None if self.waiting_parts.len() > TIE_ORDER_ROWS => {
+            None if self.waiting_parts.len() > self.tie_order_rows => {
                 let (batch, parts) = self.take_waiting();
                 self.send(&batch, &parts, outbox);
             }
