@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::build_debug_cli;
+use crate::build_release_cli;
 
 const RUNNER: &str = "../shared/conformance/run.mjs";
 const PASSING: &str = "tests/conformance/passing.txt";
@@ -40,8 +40,9 @@ pub fn accept(shell: &Shell) -> Result<()> {
 }
 
 fn on_cli(shell: &Shell) -> Result<Report> {
-    build_debug_cli(shell)?;
-    run(shell, &["--cli", "target/debug/skep", "course", "hive-tests"])
+    // A few cases join large tables, which takes an unoptimised build over the runner's minute.
+    build_release_cli(shell)?;
+    run(shell, &["--cli", "target/release/skep", "course", "hive-tests"])
 }
 
 fn run(shell: &Shell, arguments: &[&str]) -> Result<Report> {

@@ -66,9 +66,13 @@ fn build_debug_cli(shell: &Shell) -> Result<()> {
     Ok(cmd!(shell, "cargo build --workspace --bins --tests").run()?)
 }
 
+fn build_release_cli(shell: &Shell) -> Result<()> {
+    Ok(cmd!(shell, "cargo build --release --package skep").run()?)
+}
+
 fn dist(shell: &Shell) -> Result<()> {
     build_site(shell)?;
-    cmd!(shell, "cargo build --release --package skep").run()?;
+    build_release_cli(shell)?;
     size::check(shell)
 }
 
