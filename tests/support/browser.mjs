@@ -21,9 +21,14 @@ const TYPES = {
   '.wasm': 'application/wasm',
 };
 const API_PAGE = '<!doctype html><meta charset="utf-8"><script src="skep.js"></script>';
+/** Names that both browsers send to loopback. Unlike 127.0.0.1, they are other sites, on plain HTTP: no secure context. */
+export const HOSTS = ['course.test', 'skep.test'];
 const LAUNCH = {
   executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
-  args: ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
+  args: [
+    '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync',
+    `--host-resolver-rules=${HOSTS.map((host) => `MAP ${host} 127.0.0.1`).join(',')}`,
+  ],
 };
 const CONTEXT = { timezoneId: 'UTC', locale: 'en-US', viewport: { width: 1440, height: 900 } };
 
@@ -50,6 +55,11 @@ export async function serve(folders = {}) {
       server.closeAllConnections();
     },
   };
+}
+
+/** The address of `name` on `server`, under one of {@link HOSTS} if that is given. */
+export function addressOn(server, name = '', host = '127.0.0.1') {
+  return new URL(name, server.url.replace('127.0.0.1', host)).href;
 }
 
 /** A browser that keeps its storage on disk, as a user's does. */
@@ -89,7 +99,7 @@ export function useSite(folders) {
   });
 
   const site = {
-    url: (name = '') => new URL(name, server.url).href,
+    url: (name, host) => addressOn(server, name, host),
 
     /** A tab with storage of its own, closed when `test` ends. An uncaught error in the page fails the test. */
     async open(test, name = '', contextOptions = {}) {

@@ -29,6 +29,9 @@ pub fn run(shell: &Shell, names: &[&str]) -> Result<()> {
     if chosen("browser") || chosen("conformance") {
         tools::find_chromium(shell)?;
     }
+    if chosen("browser") {
+        tools::find_firefox(shell)?;
+    }
 
     let mut site_is_built = false;
     let mut outcomes = Vec::new();

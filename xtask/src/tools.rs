@@ -101,14 +101,24 @@ pub fn install_npm_packages(shell: &Shell) -> Result<()> {
 
 /// Sets `CHROMIUM` for the browser tests.
 pub fn find_chromium(shell: &Shell) -> Result<()> {
-    let found = match shell.var("CHROMIUM") {
+    find_browser(shell, "CHROMIUM", &["chromium", "chromium-browser", "google-chrome"])
+}
+
+/// Sets `FIREFOX` for the browser tests.
+pub fn find_firefox(shell: &Shell) -> Result<()> {
+    find_browser(shell, "FIREFOX", &["firefox-esr", "firefox"])
+}
+
+/// The first of `names` is also Debian's package.
+fn find_browser(shell: &Shell, variable: &str, names: &[&str]) -> Result<()> {
+    let found = match shell.var(variable) {
         Ok(setting) => find(shell, &setting),
-        Err(_) => ["chromium", "chromium-browser", "google-chrome"].iter().find_map(|name| find(shell, name)),
+        Err(_) => names.iter().find_map(|name| find(shell, name)),
     };
     let Some(program) = found else {
-        bail!("Chromium is missing. Run `sudo apt-get install chromium`, or set CHROMIUM to the browser's path.");
+        bail!("A browser is missing. Run `sudo apt-get install {}`, or set {variable} to its path.", names[0]);
     };
-    shell.set_var("CHROMIUM", program);
+    shell.set_var(variable, program);
     Ok(())
 }
 

@@ -1,0 +1,96 @@
+// What browser.mjs gives for Chromium, for Firefox. Playwright drives only its own build of it, so tabs are Puppeteer's.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { after, before } from 'node:test';
+import { launch } from 'puppeteer-core';
+import { addressOn, HOSTS, openSession, serve } from './browser.mjs';
+
+const PATIENCE_MS = 120_000;
+
+function start(userDataDir, preferences) {
+  return launch({
+    browser: 'firefox',
+    executablePath: process.env.FIREFOX ?? '/usr/bin/firefox-esr',
+    env: { ...process.env, TZ: 'UTC' },
+    defaultViewport: { width: 1440, height: 900 },
+    extraPrefsFirefox: { 'network.dns.localDomains': HOSTS.join(','), 'network.proxy.type': 0, ...preferences },
+    timeout: PATIENCE_MS,
+    userDataDir,
+  });
+}
+
+async function openTab(context, url, onError = () => {}) {
+  const page = await context.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on('pageerror', onError);
+  await page.goto(url);
+  return page;
+}
+
+/** A Firefox that keeps its storage on disk, as a user's does. `preferences` are those of about:config. */
+export class FirefoxProfile {
+  folder = fs.mkdtempSync(path.join(os.tmpdir(), 'skep-firefox-'));
+
+  constructor(preferences = {}) {
+    this.preferences = preferences;
+  }
+
+  /** Opens `url` in a new tab, first starting the browser if it is not running. */
+  async open(url) {
+    this.browser ??= await start(this.folder, this.preferences);
+    return openTab(this.browser, url);
+  }
+
+  async quit() {
+    await this.browser?.close();
+    this.browser = null;
+  }
+
+  async remove() {
+    await this.quit();
+    fs.rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+/** Starts a server for the tests of one file, and Firefox when the first tab is opened. Stops them afterwards. */
+export function useFirefox(folders) {
+  let server;
+  let browser;
+  before(async () => {
+    server = await serve(folders);
+  });
+  after(async () => {
+    await browser?.close();
+    server?.close();
+  });
+
+  const site = {
+    url: (name, host) => addressOn(server, name, host),
+
+    /** A tab with storage of its own, closed when `test` ends. An uncaught error in the page fails the test. */
+    async open(test, name = '') {
+      browser ??= await start();
+      const context = await browser.createBrowserContext();
+      const errors = [];
+      test.after(async () => {
+        await context.close();
+        if (errors.length > 0) throw errors[0];
+      });
+      return openTab(context, site.url(name), (error) => errors.push(error));
+    },
+
+    /** An empty page whose global `skep` is an open session. */
+    async session(test, options = { storage: 'memory' }) {
+      return openSession(await site.open(test, 'api.html'), options);
+    },
+
+    /** A {@link FirefoxProfile} that is removed when `test` ends. */
+    profile(test, preferences) {
+      const profile = new FirefoxProfile(preferences);
+      test.after(() => profile.remove());
+      return profile;
+    },
+  };
+  return site;
+}
