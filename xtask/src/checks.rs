@@ -75,7 +75,7 @@ fn browser(shell: &Shell) -> Result<()> {
     node_tests(shell, "tests/browser")
 }
 
-fn node_tests(shell: &Shell, folder: &str) -> Result<()> {
+pub fn node_tests(shell: &Shell, folder: &str) -> Result<()> {
     let files = shell.read_dir(folder)?.into_iter().filter(|file| file.to_string_lossy().ends_with(".test.mjs"));
     Ok(cmd!(shell, "node --test --test-reporter=spec --test-concurrency=1 {files...}").run()?)
 }

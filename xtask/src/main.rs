@@ -2,6 +2,7 @@
 
 mod checks;
 mod conformance;
+mod hive;
 mod size;
 mod tools;
 
@@ -19,6 +20,8 @@ usage: cargo xtask COMMAND
   dist                          write the site to dist/ and the CLI to target/release/skep
   test [CHECK..]                run all checks, or some of: lint rust scripts size browser conformance
   test --accept                 record which conformance cases pass now
+  hive [FILE..]                 install real Hive, and run the tests in tests/hive, or those named
+  hive --serve | --install      keep a real HiveServer2 running; or only install it, and print its variables
   bench [FLAG..]                time Skep beside DuckDB-Wasm; see docs/performance.md
   tools                         install the tools, and print the PATH with which plain `trunk serve` works";
 
@@ -39,6 +42,7 @@ fn run() -> Result<()> {
         ["dist"] => dist(&shell),
         ["test", "--accept"] => conformance::accept(&shell),
         ["test", names @ ..] => checks::run(&shell, names),
+        ["hive", arguments @ ..] => hive::run(&shell, arguments),
         ["bench", flags @ ..] => bench(&shell, flags),
         ["tools"] => {
             println!("export PATH=\"{}\"", tools::for_site(&shell)?.var("PATH")?);

@@ -122,7 +122,7 @@ fn find_browser(shell: &Shell, variable: &str, names: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn tool_folder(name: &str, version: &str) -> Result<PathBuf> {
+pub fn tool_folder(name: &str, version: &str) -> Result<PathBuf> {
     let cache = match env::var_os("XDG_CACHE_HOME") {
         Some(cache) => PathBuf::from(cache),
         None => env::home_dir().context("set HOME or XDG_CACHE_HOME, for the build's tools")?.join(".cache"),
@@ -131,7 +131,7 @@ fn tool_folder(name: &str, version: &str) -> Result<PathBuf> {
 }
 
 /// Runs `install` unless `folder` has `program`, and puts the folder's programs first on PATH.
-fn provide(shell: &Shell, folder: &Path, program: &str, install: impl FnOnce() -> Result<()>) -> Result<()> {
+pub fn provide(shell: &Shell, folder: &Path, program: &str, install: impl FnOnce() -> Result<()>) -> Result<()> {
     if !folder.join(program).exists() {
         // An interrupted installation would be in the way.
         shell.remove_path(folder)?;
@@ -144,7 +144,7 @@ fn provide(shell: &Shell, folder: &Path, program: &str, install: impl FnOnce() -
     Ok(())
 }
 
-fn find(shell: &Shell, program: &str) -> Option<PathBuf> {
+pub fn find(shell: &Shell, program: &str) -> Option<PathBuf> {
     which::which_in(program, shell.var_os("PATH"), shell.current_dir()).ok()
 }
 
@@ -154,11 +154,11 @@ fn version_of(shell: &Shell, program: &str) -> Option<String> {
     line.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(str::to_owned)
 }
 
-fn find_conda(shell: &Shell) -> Option<PathBuf> {
+pub fn find_conda(shell: &Shell) -> Option<PathBuf> {
     ["micromamba", "mamba", "conda"].iter().find_map(|name| find(shell, name))
 }
 
-fn conda_create(shell: &Shell, conda: &Path, folder: &Path, packages: &[String]) -> Result<()> {
+pub fn conda_create(shell: &Shell, conda: &Path, folder: &Path, packages: &[String]) -> Result<()> {
     Ok(cmd!(shell, "{conda} create --yes --quiet --prefix {folder} --override-channels -c conda-forge {packages...}")
         .run()?)
 }
