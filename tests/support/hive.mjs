@@ -22,13 +22,13 @@ function sandbox(folder) {
   const system = ['/usr', '/bin', '/lib', '/lib64', '/etc/alternatives', '/etc/hosts', '/etc/nsswitch.conf', '/etc/passwd', '/etc/group'];
   const variables = { PATH: '/server/bin:/hive/jdk/bin:/usr/bin:/bin', HOME: '/root', HADOOP_HOME: '/server', LC_ALL: 'C.UTF-8' };
   return [
-    ...system.flatMap((place) => ['--ro-bind-try', place, place]),
-    ...['--ro-bind', installed, '/hive', '--ro-bind', fileURLToPath(new URL('../hive/server', import.meta.url)), '/server'],
-    ...['--ro-bind', process.execPath, '/node', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'],
-    ...['--bind', folder, '/root', '--chdir', '/root', '--unshare-all', '--uid', '0', '--gid', '0', '--cap-drop', 'ALL'],
-    ...['--hostname', 'localhost', '--die-with-parent', '--new-session', '--clearenv'],
-    ...Object.entries(variables).flatMap((pair) => ['--setenv', ...pair]),
-  ];
+    system.flatMap((place) => ['--ro-bind-try', place, place]),
+    ['--ro-bind', installed, '/hive', '--ro-bind', fileURLToPath(new URL('../hive/server', import.meta.url)), '/server'],
+    ['--ro-bind', process.execPath, '/node', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'],
+    ['--bind', folder, '/root', '--chdir', '/root', '--unshare-all', '--uid', '0', '--gid', '0', '--cap-drop', 'ALL'],
+    ['--hostname', 'localhost', '--die-with-parent', '--new-session', '--clearenv'],
+    Object.entries(variables).flatMap((pair) => ['--setenv', ...pair]),
+  ].flat();
 }
 
 const scratchFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'skep-hive-'));
