@@ -2,6 +2,7 @@
 
 mod checks;
 mod conformance;
+mod fuzz;
 mod hive;
 mod size;
 mod tools;
@@ -22,6 +23,7 @@ usage: cargo xtask COMMAND
   test --accept                 record which conformance cases pass now
   hive [FILE..]                 install real Hive, and run the tests in tests/hive, or those named
   hive --serve | --install      keep a real HiveServer2 running; or only install it, and print its variables
+  fuzz SECONDS [TARGET..]       fuzz each parser and reader, or those named, for so long
   bench [FLAG..]                time Skep beside DuckDB-Wasm; see docs/performance.md
   tools                         install the tools, and print the PATH with which plain `trunk serve` works";
 
@@ -43,6 +45,7 @@ fn run() -> Result<()> {
         ["test", "--accept"] => conformance::accept(&shell),
         ["test", names @ ..] => checks::run(&shell, names),
         ["hive", arguments @ ..] => hive::run(&shell, arguments),
+        ["fuzz", seconds, names @ ..] => fuzz::run(&shell, seconds, names),
         ["bench", flags @ ..] => bench(&shell, flags),
         ["tools"] => {
             println!("export PATH=\"{}\"", tools::for_site(&shell)?.var("PATH")?);

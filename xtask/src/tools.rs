@@ -8,6 +8,7 @@ use xshell::{Shell, cmd};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const TRUNK_VERSION: &str = "0.21.14";
+const CARGO_FUZZ_VERSION: &str = "0.13.2";
 const BINARYEN_VERSION: &str = "121";
 /// A version for which conda-forge has both the compiler and the wasm standard library.
 const CONDA_RUST_VERSION: &str = "1.96.0";
@@ -85,6 +86,13 @@ fn install_wasm_bindgen(shell: &Shell) -> Result<()> {
     let folder = tool_folder("wasm-bindgen", version)?;
     provide(shell, &folder, "bin/wasm-bindgen", || {
         cargo_install(shell, &folder, "wasm-bindgen-cli", version, "wasm-bindgen")
+    })
+}
+
+pub fn install_cargo_fuzz(shell: &Shell) -> Result<()> {
+    let folder = tool_folder("cargo-fuzz", CARGO_FUZZ_VERSION)?;
+    provide(shell, &folder, "bin/cargo-fuzz", || {
+        cargo_install(shell, &folder, "cargo-fuzz", CARGO_FUZZ_VERSION, "cargo-fuzz")
     })
 }
 

@@ -1,18 +1,12 @@
 //! A session on a store that the test controls, with tasks run in line and a clock that stands still.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use async_trait::async_trait;
 use futures::executor::block_on;
-use skep_driver::{Cancel, Client, Clock, Host, Outcome, Session};
-use skep_error::Result;
-use skep_executor::{Step, Worker};
+use skep_driver::{Client, Host, Outcome, Session};
 use skep_hdfs::Uri;
-use skep_plan::task::{TaskReport, TaskSpec};
-use skep_scheduler::Workers;
-use skep_store::{BlockId, Buffer, Store, missing_block};
+use skep_store::{BlockId, Store};
 
 use crate::faulty::FaultyStore;
 
@@ -30,15 +24,7 @@ impl Bench {
     }
 
     pub fn open(store: Rc<FaultyStore>, hour: u32, keeps_history: bool) -> Self {
-        let host = Host {
-            store: store.clone(),
-            workers: Rc::new(InlineWorkers { store: store.clone(), scratch: RefCell::default() }),
-            clock: Rc::new(StoppedClock(hour)),
-            disk: None,
-            seed: u64::from(hour) << 32,
-            cancel: Cancel::default(),
-            keeps_history,
-        };
+        let host = Host { keeps_history, ..skep_inline::host(store.clone(), hour, u64::MAX) };
         Self { store, session: block_on(Session::open(host, Client::new("root"))).unwrap() }
     }
 
@@ -89,57 +75,4 @@ impl Bench {
         let held = statuses.iter().flat_map(|status| status.held_blocks()).map(|block| block.id).collect();
         &BTreeSet::from_iter(block_on(self.store.inner.list_blocks()).unwrap()) - &held
     }
-}
-
-struct StoppedClock(u32);
-
-#[async_trait(?Send)]
-impl Clock for StoppedClock {
-    fn now_millis(&self) -> f64 {
-        1.7e12 + f64::from(self.0) * 3.6e6
-    }
-}
-
-struct InlineWorkers {
-    store: Rc<FaultyStore>,
-    scratch: RefCell<HashMap<BlockId, Buffer>>,
-}
-
-#[async_trait(?Send)]
-impl Workers for InlineWorkers {
-    fn capacity(&self) -> usize {
-        1
-    }
-
-    async fn run(&self, spec: TaskSpec) -> Result<TaskReport> {
-        let mut worker = Worker::new(1 << 28);
-        let mut task = worker.start(spec)?;
-        loop {
-            match task.step(&mut worker)? {
-                Step::NeedBlock(id) => match self.read_scratch(id).await {
-                    Ok(bytes) => worker.provide(id, bytes),
-                    Err(_) => worker.provide(id, self.store.get_block(id).await?),
-                },
-                Step::Output { block, bytes, durable: true } => {
-                    self.store.put_block(block, Buffer::from_vec(bytes)).await?
-                }
-                Step::Output { block, bytes, .. } => {
-                    drop(self.scratch.borrow_mut().insert(block, Buffer::from_vec(bytes)))
-                }
-                Step::Yield => {}
-                Step::Done(report) => return Ok(report),
-            }
-        }
-    }
-
-    async fn read_scratch(&self, block: BlockId) -> Result<Buffer> {
-        self.scratch.borrow().get(&block).cloned().ok_or_else(|| missing_block(block))
-    }
-
-    fn release_scratch(&self, blocks: &[BlockId]) {
-        self.scratch.borrow_mut().retain(|id, _| !blocks.contains(id));
-    }
-
-    /// No task is ever left running when this could be called.
-    fn cancel(&self) {}
 }
