@@ -2,8 +2,9 @@
 
 use skep_error::{Error, Result, text};
 
+use crate::reshape::{Mismatch, Rules};
 use crate::temporal::{self, NANOS_PER_DAY, NANOS_PER_MILLI, NANOS_PER_SECOND, Zone};
-use crate::{Column, Data, HiveType, Layout, Lists, Strings, StringsBuilder, Value, chars, decimal, parse, print};
+use crate::{Column, Data, Field, HiveType, Layout, Strings, StringsBuilder, Value, chars, decimal, parse, print};
 
 /// Whether Hive accepts `CAST(from AS to)`. [`cast`] also converts nested types of one shape, and intervals to text.
 pub fn can_cast(from: &HiveType, to: &HiveType) -> bool {
@@ -50,10 +51,20 @@ pub fn cast_value(value: &Value, from: &HiveType, to: &HiveType) -> Result<Value
 
 /// Fails only for a pair of types that never convert.
 pub fn cast(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column> {
+    let members = |old: &[Field], new: &[Field]| by_position(old, new).filter(|_| old.len() == new.len());
+    Rules { members, primitive: cast_primitive }.convert(column, from, to).map_err(inconvertible)
+}
+
+fn inconvertible(Mismatch { from, to }: Mismatch) -> Error {
+    Error::semantic(format!("Cannot convert {from} to {to}"))
+}
+
+fn by_position(old: &[Field], new: &[Field]) -> Option<Vec<Option<usize>>> {
+    Some((0..new.len()).map(|at| (at < old.len()).then_some(at)).collect())
+}
+
+fn cast_primitive(column: &Column, from: &HiveType, to: &HiveType) -> Option<Column> {
     let converted = match from {
-        _ if from == to => return Ok(column.clone()),
-        HiveType::Void => return Ok(Column::all_null(to, column.len())),
-        _ if !from.is_primitive() || !to.is_primitive() => nested(column, from, to)?,
         _ if to.is_text() => Some(to_text(column, from, to)),
         _ if !can_cast(from, to) => None,
         _ if from.is_text() => Some(from_text(column.strings(), to)),
@@ -75,39 +86,28 @@ pub fn cast(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column> {
         HiveType::Decimal { scale, .. } => Some(from_decimals(column, *scale, to)),
         _ => Some(from_temporal(column, from, to)),
     };
-    let converted = converted.ok_or_else(|| Error::semantic(format!("Cannot convert {from} to {to}")))?;
-    Ok(converted.with_nulls(column.nulls.as_ref()))
+    Some(converted?.with_nulls(column.nulls.as_ref()))
 }
 
 /// Reads what a partition holds as `from` by the type that its table has since been given. Unlike in a cast, a struct
 /// may have gained members, a timestamp wraps into a small integer, and a year past 9999 is NULL.
 pub fn evolve(column: &Column, from: &HiveType, to: &HiveType) -> Result<Column> {
+    Rules { members: by_position, primitive: evolve_primitive }.convert(column, from, to).map_err(inconvertible)
+}
+
+fn evolve_primitive(column: &Column, from: &HiveType, to: &HiveType) -> Option<Column> {
     match (from, to) {
-        (HiveType::Struct(old), HiveType::Struct(new)) if old != new => {
-            let member = |(at, field): (usize, &crate::Field)| match old.get(at) {
-                Some(stored) => evolve(&column.members()[at], &stored.ty, &field.ty),
-                None => Ok(Column::all_null(&field.ty, column.len())),
-            };
-            Ok(Column::new(
-                Data::Struct(new.iter().enumerate().map(member).collect::<Result<_>>()?),
-                column.nulls.clone(),
-            ))
-        }
-        (HiveType::Array(old), HiveType::Array(new)) | (HiveType::Map(_, old), HiveType::Map(_, new)) if old != new => {
-            let items = evolve(&column.lists().items, &from.child_types()[0], &to.child_types()[0])?;
-            Ok(Column::new(Data::List(Lists::new(column.lists().ranges.clone(), items)), column.nulls.clone()))
-        }
         (HiveType::Timestamp, _) if to.is_integer() => {
-            cast(&cast(column, from, &HiveType::BigInt)?, &HiveType::BigInt, to)
+            cast_primitive(&cast_primitive(column, from, &HiveType::BigInt)?, &HiveType::BigInt, to)
         }
         (_, HiveType::Timestamp) if from.is_numeric() => {
             // The days of the years 0000 to 9999.
             let is_storable = |nanos: &i128| (-719_528..2_932_897).contains(&nanos.div_euclid(NANOS_PER_DAY));
-            let timestamps = cast(column, from, to)?;
+            let timestamps = cast_primitive(column, from, to)?;
             let storable = timestamps.wides().iter().map(is_storable).collect();
-            Ok(timestamps.with_nulls(Some(&storable)))
+            Some(timestamps.with_nulls(Some(&storable)))
         }
-        _ => cast(column, from, to),
+        _ => cast_primitive(column, from, to),
     }
 }
 
@@ -142,21 +142,6 @@ where
 
 fn decimals_by_row(rows: usize, convert: &dyn Fn(usize) -> Option<i128>) -> Column {
     decimal_column((0..rows).map(convert))
-}
-
-fn nested(column: &Column, from: &HiveType, to: &HiveType) -> Result<Option<Column>> {
-    let (from_children, to_children) = (from.child_types(), to.child_types());
-    if std::mem::discriminant(from) != std::mem::discriminant(to) || from_children.len() != to_children.len() {
-        return Ok(None);
-    }
-    let data = if from.layout() == Layout::List {
-        let lists = column.lists().flattened();
-        Data::List(Lists::new(lists.ranges, cast(&lists.items, &from_children[0], &to_children[0])?))
-    } else {
-        let members = column.members().iter().zip(&from_children).zip(&to_children);
-        Data::Struct(members.map(|((member, from), to)| cast(member, from, to)).collect::<Result<_>>()?)
-    };
-    Ok(Some(Column::new(data, None)))
 }
 
 /// Cuts each string to what the type `to` keeps of it.

@@ -54,6 +54,11 @@ pub fn sorted_rows(keys: &[(&Column, Direction)], rows: usize) -> Vec<u32> {
     entries.into_iter().map(|(_, row)| row).collect()
 }
 
+/// A stable sort. `order` is `dyn` so that the sorting code is in the download once.
+pub fn sort_rows(rows: &mut [u32], order: &dyn Fn(u32, u32) -> std::cmp::Ordering) {
+    rows.sort_by(|&a, &b| order(a, b));
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Nulls,

@@ -1,7 +1,8 @@
 //! Reading a file whose schema is not the table's. Fields are matched by name, and those that it lacks are NULL.
 
 use arrow_buffer::NullBuffer;
-use skep_types::{Column, Data, Field, HiveType, Lists, cast, parse};
+use skep_types::reshape::{Mismatch, Rules};
+use skep_types::{Column, Field, HiveType, cast, parse};
 
 use super::Damage;
 
@@ -17,30 +18,12 @@ pub fn find(stored: &[Field], name: &str, position: usize) -> Option<usize> {
 }
 
 pub fn convert(column: &Column, from: &HiveType, to: &HiveType, primitive: Conversion) -> Result<Column, Damage> {
-    let mismatch = || Damage::from(format!("a column of type {from} in the file cannot be read as {to}"));
-    let data = match (from, to) {
-        _ if from == to => return Ok(column.clone()),
-        (HiveType::Void, _) => return Ok(Column::all_null(to, column.len())),
-        (HiveType::Struct(stored), HiveType::Struct(fields)) => {
-            let member = |(position, field): (usize, &Field)| match find(stored, &field.name, position) {
-                Some(at) => convert(&column.members()[at], &stored[at].ty, &field.ty, primitive),
-                None => Ok(Column::all_null(&field.ty, column.len())),
-            };
-            Data::Struct(fields.iter().enumerate().map(member).collect::<Result<_, _>>()?)
-        }
-        (HiveType::Array(_), HiveType::Array(_)) | (HiveType::Map(..), HiveType::Map(..)) => {
-            let items = convert(&column.lists().items, &from.child_types()[0], &to.child_types()[0], primitive)?;
-            Data::List(Lists::new(column.lists().ranges.clone(), items))
-        }
-        (HiveType::Union(stored), HiveType::Union(options)) if stored.len() == options.len() => {
-            let members = column.members().iter().zip(from.child_types()).zip(to.child_types());
-            let members = members.map(|((member, from), to)| convert(member, &from, &to, primitive));
-            Data::Struct(members.collect::<Result<_, _>>()?)
-        }
-        _ if from.is_primitive() && to.is_primitive() => return primitive(column, from, to).ok_or_else(mismatch),
-        _ => return Err(mismatch()),
+    let members = |stored: &[Field], fields: &[Field]| {
+        Some(fields.iter().enumerate().map(|(at, field)| find(stored, &field.name, at)).collect())
     };
-    Ok(Column::new(data, column.nulls.clone()))
+    Rules { members, primitive }
+        .convert(column, from, to)
+        .map_err(|Mismatch { from, to }| format!("a column of type {from} in the file cannot be read as {to}").into())
 }
 
 /// As a cast, except that a number too large for an integer type becomes NULL rather than wrapping.

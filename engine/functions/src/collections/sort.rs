@@ -29,11 +29,6 @@ pub const FUNCTIONS: &[Function] = &[
     },
 ];
 
-/// A stable sort. `order` is `dyn` so that the sorting code is in the download once.
-pub(super) fn sort_rows(rows: &mut [u32], order: &dyn Fn(u32, u32) -> Ordering) {
-    rows.sort_by(|&a, &b| order(a, b));
-}
-
 /// Sorts each array by `order`, which is given the array's row and two of its items.
 fn sorted(arrays: &Column, order: &dyn Fn(usize, usize, usize) -> Ordering) -> Result<Column> {
     check_cells(arrays.lists().ranges.total_length())?;
@@ -41,7 +36,7 @@ fn sorted(arrays: &Column, order: &dyn Fn(usize, usize, usize) -> Ordering) -> R
     for (row, range) in item_ranges(arrays).enumerate() {
         let start = items.len();
         items.extend(range.map(|item| item as u32));
-        sort_rows(&mut items[start..], &|a, b| order(row, a as usize, b as usize));
+        skep_types::sort_rows(&mut items[start..], &|a, b| order(row, a as usize, b as usize));
     }
     let ranges = Ranges::from_lengths(item_ranges(arrays).map(|range| range.len()));
     Ok(Column::new(Data::List(Lists::new(ranges, arrays.lists().items.gather(&items))), arrays.nulls.clone()))

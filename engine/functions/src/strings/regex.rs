@@ -6,7 +6,6 @@ use skep_types::HiveType::{self, Boolean, Int, String};
 use skep_types::{Column, Ranges, Value};
 
 use crate::check::Group;
-use crate::collections::build::distinct_entries;
 use crate::rows::{Compiled, Parameters, Row, append, thrown_in};
 use crate::{Binder, Call, Function, Scalar};
 
@@ -166,7 +165,7 @@ fn str_to_map(call: &Call) -> Result<Scalar> {
         let flat = (flat.kernel)(columns, rows)?;
         let items: &Column = &flat.lists().items;
         let [keys, values] = [0, 1].map(|first| items.gather(&Vec::from_iter((first..items.len() as u32).step_by(2))));
-        Ok(distinct_entries(
+        Ok(skep_types::distinct_entries(
             &Ranges::from_lengths(flat.lists().ranges.iter().map(|range| range.len() / 2)),
             &keys,
             &values,
