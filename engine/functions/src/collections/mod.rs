@@ -1,6 +1,6 @@
 //! Functions of arrays, maps, structs and unions.
 
-mod build;
+pub mod build;
 pub mod read;
 pub mod sort;
 pub mod unions;
