@@ -14,16 +14,17 @@ import { fileURLToPath } from 'node:url';
 import { PORTS, relay } from '../hive/server/relay.mjs';
 
 export const PASSWORD = 'open-sesame';
+const SOURCES = fileURLToPath(new URL('../hive/server', import.meta.url));
 const URL_OPTIONS = { plain: '', http: ';transportMode=http;httpPath=cliservice', nosasl: ';auth=noSasl', password: '' };
 
-function sandbox(folder) {
+function sandbox(folder, sources = SOURCES) {
   const installed = process.env.SKEP_HIVE;
   if (!installed) throw new Error('SKEP_HIVE is not set. Run these tests with `cargo xtask hive`.');
   const system = ['/usr', '/bin', '/lib', '/lib64', '/etc/alternatives', '/etc/hosts', '/etc/nsswitch.conf', '/etc/passwd', '/etc/group'];
   const variables = { PATH: '/server/bin:/hive/jdk/bin:/usr/bin:/bin', HOME: '/root', HADOOP_HOME: '/server', LC_ALL: 'C.UTF-8' };
   return [
     system.flatMap((place) => ['--ro-bind-try', place, place]),
-    ['--ro-bind', installed, '/hive', '--ro-bind', fileURLToPath(new URL('../hive/server', import.meta.url)), '/server'],
+    ['--ro-bind', installed, '/hive', '--ro-bind', sources, '/server'],
     ['--ro-bind', process.execPath, '/node', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'],
     ['--bind', folder, '/root', '--chdir', '/root', '--unshare-all', '--uid', '0', '--gid', '0', '--cap-drop', 'ALL'],
     ['--hostname', 'localhost', '--die-with-parent', '--new-session', '--clearenv'],
@@ -53,7 +54,10 @@ export const beeline = (args, options) => client('beeline', args, options);
 /** Starts an empty Hive with a network of its own. Gives its scratch folder, and a function that stops it. */
 export async function startHive() {
   const folder = scratchFolder();
-  const child = spawn('bwrap', [...sandbox(folder), '/node', '/server/node.mjs'], { stdio: ['ignore', 'pipe', 'pipe'] });
+  // A copy, so that a server which is kept running survives a checkout.
+  const sources = path.join(folder, 'server');
+  fs.cpSync(SOURCES, sources, { recursive: true });
+  const child = spawn('bwrap', [...sandbox(folder, sources), '/node', '/server/node.mjs'], { stdio: ['ignore', 'pipe', 'pipe'] });
   const stop = () => {
     child.kill();
     fs.rmSync(folder, { recursive: true, force: true });
