@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use skep_error::{Error, Result, Text, did_you_mean, text};
+use skep_functions::scripts::Scripts;
 use skep_hdfs::FileSystems;
 use skep_metastore::{DEFAULT_DATABASE, Database, Metastore, Parameters, Principal, Table};
 use skep_parser::ast::{CreateMacro, Expr, Ident, TableName};
@@ -24,13 +25,15 @@ pub struct Session {
     pub database: String,
     #[serde(skip)]
     pub macros: BTreeMap<String, CreateMacro>,
+    /// From CREATE TEMPORARY FUNCTION.
+    pub functions: Scripts,
     /// The last SET ROLE, with the user who ran it.
     pub(crate) role: Option<(String, RoleChoice)>,
 }
 
 impl Default for Session {
     fn default() -> Self {
-        Self { database: DEFAULT_DATABASE.into(), macros: BTreeMap::new(), role: None }
+        Self { database: DEFAULT_DATABASE.into(), macros: BTreeMap::new(), functions: Scripts::default(), role: None }
     }
 }
 

@@ -1,26 +1,24 @@
-//! Macros, and what is shown of functions.
+//! Macros, and the dropping and showing of functions.
 
 use std::collections::BTreeSet;
 
 use skep_error::{Error, Language, Result, did_you_mean, text};
 use skep_java::Pattern;
-use skep_parser::ast::{CreateFunction, CreateMacro, Ident, TableName};
+use skep_parser::ast::{CreateMacro, Ident, TableName};
 use skep_settings::keys;
 use skep_types::Field;
 
 use crate::show::NamePattern;
 use crate::{Context, Listing, failure, java_text};
 
-pub fn create(statement: &CreateFunction) -> Error {
-    Error::execution("FunctionTask", 1, "").about(statement.class.span).with_hint(text!(
-        "Skep cannot run Java classes. For a function that is one expression, use CREATE TEMPORARY MACRO f(x int) x + 1.",
-        "Skep 不能运行 Java 类。若函数只是一个表达式，可改用 CREATE TEMPORARY MACRO f(x int) x + 1。"
-    ))
-}
-
 /// A macro is a temporary function too.
 pub fn drop(cx: &mut Context, name: &TableName, temporary: bool, if_exists: bool) -> Result<()> {
-    if name.database.is_none() && skep_functions::find(&name.name.name).is_some() {
+    let is_own = name.database.is_none() && is_temporary(cx, &name.name.name);
+    if is_own && !temporary {
+        let hint = text!("Write DROP TEMPORARY FUNCTION {name}.", "请写成 DROP TEMPORARY FUNCTION {name}。");
+        return Err(Error::execution("FunctionTask", 1, "").about(name.span()).with_hint(hint));
+    }
+    if !is_own && name.database.is_none() && skep_functions::find(&name.name.name).is_some() {
         return Err(Error::coded(10301, format!("Cannot drop native function {name}")).about(name.span()));
     }
     if temporary && name.database.is_none() {
@@ -30,7 +28,12 @@ pub fn drop(cx: &mut Context, name: &TableName, temporary: bool, if_exists: bool
 }
 
 pub fn drop_macro(cx: &mut Context, name: &Ident, if_exists: bool) -> Result<()> {
-    if cx.session.macros.remove(&name.name).is_some() { Ok(()) } else { missing(cx, name, if_exists) }
+    let existed = cx.session.macros.remove(&name.name).is_some() || cx.session.functions.remove(&name.name);
+    if existed { Ok(()) } else { missing(cx, name, if_exists) }
+}
+
+fn is_temporary(cx: &Context, name: &str) -> bool {
+    cx.session.macros.contains_key(name) || cx.session.functions.function(name).is_some()
 }
 
 fn missing(cx: &Context, name: &Ident, if_exists: bool) -> Result<()> {
@@ -56,13 +59,14 @@ pub fn create_macro(cx: &mut Context, statement: &CreateMacro) -> Result<()> {
             .about(statement.body.span)
             .with_hint(text!("A macro must use every one of its parameters.", "宏必须用到它的每一个参数。")));
     }
+    cx.session.functions.remove(&statement.name.name);
     cx.session.macros.insert(statement.name.name.clone(), statement.clone());
     Ok(())
 }
 
 fn names<'a>(cx: &'a Context) -> BTreeSet<&'a str> {
     let built_in = skep_functions::all().flat_map(|function| function.names).copied();
-    built_in.chain(cx.session.macros.keys().map(String::as_str)).collect()
+    built_in.chain(cx.session.macros.keys().map(String::as_str)).chain(cx.session.functions.names()).collect()
 }
 
 pub fn show(cx: &Context, pattern: Option<&str>, like: bool) -> Result<Listing> {
@@ -84,8 +88,13 @@ pub fn describe(cx: &mut Context, written: &str, extended: bool) -> Listing {
     let name = written.to_lowercase();
     let language = if cx.settings.is(keys::LANGUAGE, "zh") { Language::Zh } else { Language::En };
     let mut lines = Vec::new();
-    if cx.session.macros.contains_key(&name) {
-        lines.push(format!("There is no documentation for function '{written}'"));
+    if is_temporary(cx, &name) {
+        let class = cx.session.functions.function(&name).and_then(|script| script.class());
+        match class.and_then(|class| class.description.as_ref()) {
+            Some(description) => lines.extend(description.replace("_FUNC_", written).lines().map(String::from)),
+            None => lines.push(format!("There is no documentation for function '{written}'")),
+        }
+        lines.extend(class.filter(|_| extended).map(|class| format!("Function class:{}", class.name)));
         lines.extend(extended.then(|| "Function type:TEMPORARY".into()));
     } else if let Some(help) = skep_functions::describe(&name, extended, language) {
         lines = help;

@@ -50,7 +50,8 @@ pub fn execute(cx: &mut Context, statement: &Ddl) -> Result<Option<Listing>> {
         Ddl::AlterTable(alter) => alter::alter(cx, alter),
         Ddl::Drop { kind, name, if_exists, purge: _ } => table::drop(cx, *kind, name, *if_exists),
         Ddl::Truncate { target, columns } => table::truncate(cx, target, columns),
-        Ddl::CreateFunction(create) => Err(function::create(create)),
+        // Only the driver can run the script that declares it.
+        Ddl::CreateFunction(_) => Ok(()),
         Ddl::DropFunction { name, temporary, if_exists } => function::drop(cx, name, *temporary, *if_exists),
         // The metastore holds no functions to reload.
         Ddl::ReloadFunctions => Ok(()),

@@ -22,7 +22,7 @@ impl Execution<'_, '_> {
             Command::Add(arguments) => self.add(arguments)?,
             Command::List(arguments) => self.list(arguments)?,
             Command::Delete(arguments) => self.delete(arguments)?,
-            Command::Compile => return Err(Error::unsupported("COMPILE, which needs a Java virtual machine")),
+            Command::Compile(arguments) => Box::pin(self.compile_script(arguments)).await?,
             Command::Shell(command) => return self.shell_command(command).await,
         }
         self.show_output();
@@ -122,8 +122,10 @@ impl Execution<'_, '_> {
             Resource::Archive => return Err(Error::unsupported("ADD ARCHIVE")),
             Resource::Jar => {
                 return Err(Error::unsupported("ADD JAR, as it has no Java virtual machine").with_hint(text!(
-                    "The JSON, CSV and regex SerDes need no jar. CREATE TEMPORARY MACRO can stand in for a simple UDF.",
-                    "JSON、CSV 和正则 SerDe 无需添加 jar。简单的 UDF 可以用 CREATE TEMPORARY MACRO 代替。"
+                    "The JSON, CSV and regex SerDes need no jar. Write a function in JavaScript instead: ADD FILE f.js, then \
+                     CREATE TEMPORARY FUNCTION f AS 'ClassName'. The course's lesson \"Your own functions\" shows how.",
+                    "JSON、CSV 和正则 SerDe 无需添加 jar。自定义函数请改用 JavaScript 编写：先 ADD FILE f.js，再 \
+                     CREATE TEMPORARY FUNCTION f AS '类名'。写法见课程中的“自定义函数”一课。"
                 )));
             }
         }

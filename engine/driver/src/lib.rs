@@ -15,6 +15,7 @@ mod misread;
 mod outcome;
 mod query;
 mod receipt;
+mod scripts;
 mod session;
 mod sql_text;
 mod statement;

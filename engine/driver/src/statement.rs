@@ -37,6 +37,7 @@ impl Execution<'_, '_> {
                     Ddl::Truncate { target, columns } if !columns.is_empty() => {
                         self.truncate_columns(target, columns).await
                     }
+                    Ddl::CreateFunction(create) => Box::pin(self.create_function(create)).await,
                     _ => Ok(()),
                 }
             }

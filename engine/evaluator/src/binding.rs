@@ -8,7 +8,7 @@ use skep_types::HiveType;
 macro_rules! binder {
     ($name:ident, $kind:ident) => {
         pub fn $name(name: &str, arguments: &[Expr], context: &Context) -> Result<$kind> {
-            let Some(Binder::$kind(bind)) = skep_functions::find(name).map(|function| function.binder) else {
+            let Some(Binder::$kind(bind)) = context.binder(name) else {
                 return Err(Error::coded(10011, format!("Invalid function {name}")));
             };
             bind(&Call { name, arguments: &describe(arguments), span: Span::default(), context })

@@ -15,7 +15,7 @@ use skep_error::{Error, Result};
 
 pub use escapes::unescape;
 pub use options::Options;
-pub use pipeline::{Pipeline, split_words};
+pub use pipeline::{Pipeline, javascript_command, split_words};
 pub use posix_regex::extended_regex;
 
 /// A file's name and bytes. Standard input has no name.

@@ -42,6 +42,15 @@ fn program(words: &[String]) -> &str {
     words.first().and_then(|path| path.rsplit('/').next()).unwrap_or_default()
 }
 
+/// The file and its arguments, if the command is `node FILE ..` or `FILE.js ..`.
+pub fn javascript_command(command: &str) -> Option<(String, Vec<String>)> {
+    let words = split_words(command)?;
+    let is_node = matches!(program(&words), "node" | "nodejs");
+    let (file, arguments) = words.get(usize::from(is_node)..)?.split_first()?;
+    let is_script = if is_node { !file.starts_with('-') } else { file.ends_with(".js") };
+    is_script.then(|| (file.clone(), arguments.to_vec()))
+}
+
 impl Pipeline {
     pub fn new(command: &str) -> Result<Self> {
         let unclosed = || Error::runtime("A quote in the command is never closed");
@@ -93,8 +102,10 @@ fn stage(words: &[String]) -> Result<(String, Filter)> {
     let name = program(words);
     let Some(filter) = Filter::named(name, words.get(1..).unwrap_or_default()) else {
         let known = names().collect::<Vec<_>>().join(", ");
-        return Err(Error::unsupported(format!("running the program '{name}'"))
-            .with_hint(text!("TRANSFORM can use: {known}.", "TRANSFORM 可以使用：{known}。")));
+        return Err(Error::unsupported(format!("running the program '{name}'")).with_hint(text!(
+            "TRANSFORM can use: {known}. For your own code, ADD FILE f.js and make 'node f.js' the whole command.",
+            "TRANSFORM 可以使用：{known}。要运行自己的代码，请先 ADD FILE f.js，再用 'node f.js' 作为整条命令。"
+        )));
     };
     let filter = filter.map_err(|error| failed(name, &error))?;
     match filter.files.iter().find(|file| *file != "-") {

@@ -54,6 +54,18 @@ pub struct Table {
     pub parameters: Vec<HiveType>,
     pub returns: Vec<Field>,
     pub kernel: Kernel<Generated>,
+    /// Makes some last rows, once the input has ended.
+    pub close: Option<Box<dyn FnOnce() -> Result<Generated>>>,
+}
+
+impl Table {
+    pub fn new(
+        parameters: Vec<HiveType>,
+        returns: Vec<Field>,
+        kernel: impl FnMut(&[Column], usize) -> Result<Generated> + 'static,
+    ) -> Self {
+        Self { parameters, returns, kernel: Box::new(kernel), close: None }
+    }
 }
 
 /// The rows that a table function made from one batch.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use skep_error::{Error, Span, Text, text};
 use skep_types::{HiveType, Value};
 
-use crate::Function;
+use crate::scripts::{self, Scripts};
+use crate::{Binder, Function};
 
 /// All that a function may know of the session. It is fixed for one statement.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,19 @@ pub struct Context {
     pub time_zone: String,
     /// For `rand()` and `uuid()`. It differs for each call in each task.
     pub seed: u64,
+    pub scripts: Scripts,
+}
+
+impl Context {
+    /// The name by which a plan calls what the user calls `name`.
+    pub fn callee<'a>(&'a self, name: &'a str) -> &'a str {
+        self.scripts.function(name).map_or(name, |script| &script.name)
+    }
+
+    /// Of a built-in function or one of the user's, by the name that plans call it.
+    pub fn binder(&self, name: &str) -> Option<Binder> {
+        crate::find(name).map(|function| function.binder).or_else(|| scripts::binder(self.scripts.get(name)?))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -22,6 +22,7 @@ mod operators;
 mod refused;
 mod registry;
 mod rows;
+pub mod scripts;
 mod session;
 mod strings;
 mod syntax;

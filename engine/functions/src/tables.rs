@@ -70,7 +70,7 @@ fn per_item(call: &Call, returns: Vec<Field>, spread: fn(&Column, Column) -> Vec
         let items: Vec<u32> = item_ranges(&columns[0]).flatten().map(|item| item as u32).collect();
         Ok(Generated { sources, columns: spread(&columns[0], columns[0].lists().items.gather(&items)) })
     };
-    Table { parameters: call.types(), returns, kernel: Box::new(kernel) }
+    Table::new(call.types(), returns, kernel)
 }
 
 fn members(_: &Column, structs: Column) -> Vec<Column> {
@@ -156,7 +156,7 @@ fn stack(call: &Call) -> Result<Table> {
         };
         Ok(Generated { sources, columns: (0..width).map(column).collect::<Result<_>>()? })
     };
-    Ok(Table { parameters, returns, kernel: Box::new(kernel) })
+    Ok(Table::new(parameters, returns, kernel))
 }
 
 fn replicate_rows(call: &Call) -> Result<Table> {
@@ -173,7 +173,7 @@ fn replicate_rows(call: &Call) -> Result<Table> {
         let sources = sources((0..rows).map(|row| count(row).try_into().unwrap_or(usize::MAX)))?;
         Ok(Generated { columns: arguments.iter().map(|column| column.gather(&sources)).collect(), sources })
     };
-    Ok(Table { parameters: call.types(), returns, kernel: Box::new(kernel) })
+    Ok(Table::new(call.types(), returns, kernel))
 }
 
 /// One row from each row, with a string for each argument after the first. `push` adds them in order, unless the
@@ -196,5 +196,5 @@ pub fn tuple(call: &Call, expected: &str, push: impl FnMut(Row, &mut Items) -> O
         Ok(Generated { sources: (0..rows as u32).collect(), columns: (0..count - 1).map(member).collect() })
     };
     let returns = (0..count - 1).map(|at| Field::new(format!("c{at}"), HiveType::String)).collect();
-    Ok(Table { parameters: call.types(), returns, kernel: Box::new(kernel) })
+    Ok(Table::new(call.types(), returns, kernel))
 }

@@ -16,7 +16,7 @@ pub enum Command<'a> {
     /// `!command`
     Shell(&'a str),
     Reload,
-    Compile,
+    Compile(&'a str),
     /// `quit` or `exit`
     Quit,
 }
@@ -41,7 +41,7 @@ impl<'a> Command<'a> {
             ("list", _) => Self::List(rest),
             ("delete", _) => Self::Delete(rest),
             ("reload", "") => Self::Reload,
-            ("compile", _) => Self::Compile,
+            ("compile", _) => Self::Compile(rest),
             _ => Self::Sql,
         }
     }

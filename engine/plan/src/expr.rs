@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use skep_functions::Context;
 use skep_types::{Comparison, HiveType, Value};
 
 use crate::ColumnId;
@@ -95,6 +96,11 @@ impl Expr {
 
     pub fn is_volatile(&self) -> bool {
         self.contains(&|expr| matches!(expr.op, Op::Call { volatile: true, .. }))
+    }
+
+    /// Whether it calls one of the user's functions, which only a task can do.
+    pub fn calls_script(&self, context: &Context) -> bool {
+        self.contains(&|expr| matches!(&expr.op, Op::Call { name, .. } if context.scripts.get(name).is_some()))
     }
 
     pub fn add_columns_to(&self, columns: &mut BTreeSet<ColumnId>) {

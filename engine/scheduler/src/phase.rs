@@ -100,6 +100,7 @@ impl Run<'_> {
     }
 
     fn show_progress(&mut self, phase: &mut Phase, has_ended: bool) {
+        self.relay_script_log();
         let percent = (phase.done * 100).checked_div(phase.total).unwrap_or(100) as u8;
         let (map_percent, reduce_percent) = if phase.is_reduce { (100, percent) } else { (percent, 0) };
         (self.observer)(Event::Progress {

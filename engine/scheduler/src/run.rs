@@ -67,6 +67,7 @@ pub async fn run(plan: &Plan, environment: &Environment<'_>, observer: &mut dyn 
         finished: Finished { profile, ..Finished::default() },
     };
     let result = run.all_jobs().await;
+    run.relay_script_log();
     environment.workers.release_scratch(&Vec::from_iter(run.held.into_keys()));
     result.map(|()| run.finished)
 }
@@ -111,6 +112,10 @@ impl Run<'_> {
         for block in blocks {
             self.held_bytes -= self.held.remove(block).map_or(0, u64::from);
         }
+    }
+
+    pub fn relay_script_log(&mut self) {
+        self.environment.workers.take_script_log().into_iter().for_each(|line| self.log(line));
     }
 
     pub fn log(&mut self, line: impl Into<String>) {

@@ -10,6 +10,7 @@ use skep_settings::keys;
 use skep_store::{BLOCK_BYTES, BlockId};
 
 use crate::run::Run;
+use crate::scripts::called_by;
 use crate::shuffle::Shuffle;
 use crate::splits::{Split, bucket_splits, pack, share_deletes, splits, weighed};
 
@@ -31,7 +32,10 @@ impl Run<'_> {
     }
 
     pub fn mappers<'p>(&self, input: &'p MapInput) -> Vec<Mapper<'p>> {
-        let needs_whole_split = self.plan.downstream(&[input.root]).into_iter().any(needs_whole_split);
+        let operators = self.plan.downstream(&[input.root]);
+        let scripts = called_by(operators.iter().copied(), &self.environment.context.scripts);
+        let needs_whole_split =
+            operators.into_iter().any(needs_whole_split) || scripts.0.iter().any(|script| script.has_memory());
         let task_bytes = if needs_whole_split { u64::MAX } else { self.task_bytes() };
         match &input.source {
             Source::Values(rows) => {
@@ -105,9 +109,11 @@ impl Run<'_> {
 
     fn program(&self, roots: &[OperatorId], schema: &Schema, routing: Routing) -> Arc<Program> {
         let max_partitions = self.environment.settings.get(keys::MAX_DYNAMIC_PARTITIONS_PER_NODE);
+        let mut context = self.environment.context.clone();
+        context.scripts = called_by(self.plan.downstream(roots), &context.scripts);
         Arc::new(Program {
             statement: self.statement,
-            context: self.environment.context.clone(),
+            context,
             operators: self.plan.downstream(roots).into_iter().cloned().collect(),
             roots: roots.to_vec(),
             schema: schema.clone(),

@@ -21,4 +21,9 @@ pub trait Workers {
 
     /// Ends the tasks that are queued or running now, with [`Error::cancelled`](skep_error::Error::cancelled).
     fn cancel(&self);
+
+    /// The lines that the user's scripts have logged since this was last called.
+    fn take_script_log(&self) -> Vec<String> {
+        Vec::new()
+    }
 }

@@ -129,6 +129,7 @@ fn names(session: &Session, line: &str, start: usize, database: &str) -> Vec<Str
         names.push(table.name.clone());
         names.extend(table.storage.columns.iter().chain(&table.partition_columns).map(|column| column.name.clone()));
     }
+    names.extend(session.client.catalog.functions.names().map(String::from));
     let functions = skep_functions::all().flat_map(|function| function.names);
     let words = skep_parser::KEYWORDS.into_iter().flatten().chain(functions);
     let is_upper = line[start..].starts_with(char::is_uppercase);

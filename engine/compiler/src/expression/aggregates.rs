@@ -6,7 +6,7 @@ use skep_parser::ast::{self, ExprKind};
 use skep_plan::{AggregateCall, Expr, Op};
 use skep_types::HiveType;
 
-use super::calls::{kind_of, unknown_function, values};
+use super::calls::{callee, unknown_function, values};
 use super::{Binder, Clause, Surroundings};
 use crate::compiler::{bigint, case};
 
@@ -65,8 +65,10 @@ impl Binder<'_, '_> {
 
     /// The call, and the type of its result.
     pub(super) fn aggregate_call(&mut self, call: &ast::Call, span: Span) -> Result<(AggregateCall, HiveType)> {
-        let name = &call.name.name;
-        let Some(Kind::Aggregate(bind)) = kind_of(name) else { return Err(unknown_function(&call.name)) };
+        let context = self.compiler.env.context;
+        let (name, Some(Kind::Aggregate(bind))) = callee(call, context) else {
+            return Err(unknown_function(&call.name, context));
+        };
         let is_star = matches!(call.arguments[..], [ast::Expr { kind: ExprKind::Star(None), .. }]) && !call.distinct;
         let arguments = if is_star { Vec::new() } else { self.all_typed(&call.arguments)? };
         let miscounted = match arguments.len() {
@@ -86,7 +88,7 @@ impl Binder<'_, '_> {
         {
             arguments[0] = arguments[0].clone().cast(&HiveType::Double);
         }
-        Ok((AggregateCall { name: name.clone(), arguments, distinct: call.distinct }, ty))
+        Ok((AggregateCall { name: name.into(), arguments, distinct: call.distinct }, ty))
     }
 
     /// `grouping(a, b)`: a bit for each of those keys, set in the rows that total over it.

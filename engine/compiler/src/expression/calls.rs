@@ -1,7 +1,7 @@
 //! Calls of scalar functions, table functions and macros.
 
 use skep_error::{Class, Error, Result, Span, Text, did_you_mean, text};
-use skep_functions::{Binder as Kind, Call};
+use skep_functions::{Binder as Kind, Call, Context};
 use skep_parser::ast::{self, ExprKind, IsTest};
 use skep_plan::{Expr, Op, TableCall};
 use skep_types::{Field, HiveType};
@@ -10,16 +10,18 @@ use super::comparisons::comparison;
 use super::{Binder, Clause, Needs, Surroundings, Typed, token, windows};
 use crate::scope::{Named, Scope};
 
-pub(super) fn kind_of(name: &str) -> Option<Kind> {
-    skep_functions::find(name).map(|function| function.binder)
+/// The name that the plan calls the function by, and its kind if there is such a function.
+pub(super) fn callee<'a>(call: &'a ast::Call, context: &'a Context) -> (&'a str, Option<Kind>) {
+    let name = context.callee(&call.name.name);
+    (name, context.binder(name))
 }
 
-pub(super) fn is_aggregate(call: &ast::Call) -> bool {
-    call.over.is_none() && matches!(kind_of(&call.name.name), Some(Kind::Aggregate(_)))
+pub(super) fn is_aggregate(call: &ast::Call, context: &Context) -> bool {
+    call.over.is_none() && matches!(callee(call, context).1, Some(Kind::Aggregate(_)))
 }
 
-pub(crate) fn is_table_function(call: &ast::Call) -> bool {
-    call.over.is_none() && matches!(kind_of(&call.name.name), Some(Kind::Table(_)))
+pub(crate) fn is_table_function(call: &ast::Call, context: &Context) -> bool {
+    call.over.is_none() && matches!(callee(call, context).1, Some(Kind::Table(_)))
 }
 
 pub(crate) fn misplaced_table_function(span: Span) -> Error {
@@ -36,11 +38,11 @@ fn lateral_view_hint() -> Text {
 
 impl Binder<'_, '_> {
     pub(super) fn call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
-        let name = call.name.name.as_str();
+        let (name, kind) = callee(call, self.compiler.env.context);
         if call.over.is_some() || windows::needs_window(name) {
             return self.window_call(call, span);
         }
-        match kind_of(name) {
+        match kind {
             Some(Kind::Aggregate(_)) => return self.aggregate(call, span),
             Some(Kind::Table(_)) => return Err(misplaced_table_function(span)),
             _ if call.distinct => {
@@ -51,12 +53,12 @@ impl Binder<'_, '_> {
         if let Some(definition) = self.compiler.env.macros.get(name) {
             return self.expand_macro(definition, call, span);
         }
-        if let Some(expr) = self.syntax_call(call, span)? {
+        if let Some(expr) = self.syntax_call(name, call, span)? {
             return Ok(expr);
         }
         let arguments = self.arguments(call)?;
-        if kind_of(name).is_none() {
-            return Err(unknown_function(&call.name));
+        if kind.is_none() {
+            return Err(unknown_function(&call.name, self.compiler.env.context));
         }
         self.function(name, arguments, span)
     }
@@ -95,7 +97,7 @@ impl Binder<'_, '_> {
 
     /// Calls a scalar function.
     pub fn function(&mut self, name: &str, arguments: Vec<Typed>, span: Span) -> Result<Expr> {
-        let Some(Kind::Scalar(bind)) = kind_of(name) else {
+        let Some(Kind::Scalar(bind)) = self.compiler.env.context.binder(name) else {
             return Err(Error::unsupported(format!("calling {name} as a function")).about(span));
         };
         let scalar = self.bound(bind, name, &arguments, span)?;
@@ -116,11 +118,11 @@ impl Binder<'_, '_> {
 
     /// The call, whose columns are named by `aliases` or else by the function.
     pub fn table_call(&mut self, call: &ast::Call, aliases: &[ast::Ident], span: Span) -> Result<TableCall> {
-        let name = &call.name.name;
-        let bind = match kind_of(name) {
+        let (name, kind) = callee(call, self.compiler.env.context);
+        let bind = match kind {
             Some(Kind::Table(bind)) => bind,
             Some(_) => return Err(Error::semantic(format!("{name} is not a table function")).about(call.name.span)),
-            None => return Err(unknown_function(&call.name)),
+            None => return Err(unknown_function(&call.name, self.compiler.env.context)),
         };
         let arguments = self.arguments(call)?;
         let fields = self.bound(bind, name, &arguments, span)?.returns;
@@ -140,12 +142,11 @@ impl Binder<'_, '_> {
                 .add(aliases.get(at).map_or(field.name.to_lowercase(), |alias| alias.name.clone()), field.ty)
         };
         let columns = fields.into_iter().enumerate().map(column).collect();
-        Ok(TableCall { name: name.clone(), arguments: values(arguments), columns, outer: false })
+        Ok(TableCall { name: name.into(), arguments: values(arguments), columns, outer: false })
     }
 
     /// The functions that have their own node in the plan, called by name.
-    fn syntax_call(&mut self, call: &ast::Call, span: Span) -> Result<Option<Expr>> {
-        let name = call.name.name.as_str();
+    fn syntax_call(&mut self, name: &str, call: &ast::Call, span: Span) -> Result<Option<Expr>> {
         let wrong_count = |rule: String| {
             let token = call.arguments.last().map_or_else(|| call.name.written.clone(), token);
             Error::coded(10015, format!("Arguments length mismatch '{token}': {rule}")).at(span)
@@ -178,6 +179,7 @@ impl Binder<'_, '_> {
                 self.comparison(comparison, left, right)
             }
             _ if let Some((negated, test)) = is_test(name) => self.negating(negated, |this| this.is(single()?, test)),
+            _ if self.compiler.env.context.scripts.get(name).is_some() => return Ok(None),
             _ if let Some(ty) = cast_target(name) => self.explicit_cast(single()?, &ty),
             _ => return Ok(None),
         };
@@ -236,7 +238,7 @@ fn cast_target(name: &str) -> Option<HiveType> {
     if name == "decimal" { Some(decimal) } else { types.find(|ty| ty.to_string() == name) }
 }
 
-pub(super) fn unknown_function(name: &ast::Ident) -> Error {
+pub(super) fn unknown_function(name: &ast::Ident, context: &Context) -> Error {
     let instead = match name.name.as_str() {
         "group_concat" | "string_agg" | "listagg" | "wm_concat" => Some("concat_ws(',', collect_list(x))"),
         "ifnull" => Some("nvl(x, y)"),
@@ -251,7 +253,8 @@ pub(super) fn unknown_function(name: &ast::Ident) -> Error {
         _ => None,
     };
     let hint = instead.map(|instead| text!("In Hive, write {instead}.", "在 Hive 中请写 {instead}。")).or_else(|| {
-        did_you_mean(&name.name, skep_functions::all().flat_map(|function| function.names.iter().copied()))
+        let built_in = skep_functions::all().flat_map(|function| function.names.iter().copied());
+        did_you_mean(&name.name, built_in.chain(context.scripts.names()))
     });
     Error::coded(10011, format!("Invalid function {}", name.written)).about(name.span).with_hint(hint)
 }

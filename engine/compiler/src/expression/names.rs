@@ -48,7 +48,8 @@ impl<'a> Binder<'a, '_> {
     fn aggregate_alias(&self, name: &Ident) -> Option<&'a ast::Expr> {
         let select = self.around.select.filter(|select| select.having.is_some() && self.around.window.is_some())?;
         let item = select.items.iter().find(|item| item.aliases.iter().any(|alias| alias.name == name.name))?;
-        matches!(&item.expr.kind, ExprKind::Call(call) if is_aggregate(call)).then_some(&item.expr)
+        matches!(&item.expr.kind, ExprKind::Call(call) if is_aggregate(call, self.compiler.env.context))
+            .then_some(&item.expr)
     }
 
     /// `base.field` is a table's column if `base` names a table, and otherwise a struct's member.

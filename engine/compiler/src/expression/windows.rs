@@ -7,7 +7,7 @@ use skep_plan::{ColumnId, Expr, Frame, FrameUnit, SortKey, WindowCall, WindowFun
 use skep_types::{Direction, HiveType, Value};
 
 use super::aggregates::average_type;
-use super::calls::{kind_of, values};
+use super::calls::{callee, values};
 use super::names::invalid_reference;
 use super::{Binder, Clause, Surroundings, Typed, token};
 use crate::compiler::null;
@@ -50,7 +50,7 @@ fn invalid(span: Span, cause: impl AsRef<str>) -> Error {
 
 impl Binder<'_, '_> {
     pub(super) fn window_call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
-        let name = call.name.name.as_str();
+        let name = self.compiler.env.context.callee(&call.name.name);
         let (window, written_frame) = match (&call.over, self.around.window) {
             (Some(spec), _) if !matches!(self.around.clause, Clause::Select | Clause::OrderBy) => {
                 return Err(self.misplaced_window(call, spec));
@@ -81,8 +81,8 @@ impl Binder<'_, '_> {
     }
 
     fn window_function(&mut self, call: &ast::Call, span: Span) -> Result<(WindowFunction, Vec<Expr>, HiveType)> {
-        let name = call.name.name.as_str();
-        if matches!(kind_of(name), Some(Kind::Aggregate(_))) {
+        let (name, kind) = callee(call, self.compiler.env.context);
+        if matches!(kind, Some(Kind::Aggregate(_))) {
             let (aggregate, ty) = self.aggregate_call(call, span)?;
             return Ok((
                 WindowFunction::Aggregate { name: aggregate.name, distinct: aggregate.distinct },

@@ -109,7 +109,7 @@ impl Compiler<'_> {
     ) -> Result<Option<TableCall>> {
         let [item, others @ ..] = &select.items[..] else { return Ok(None) };
         let ExprKind::Call(call) = &item.expr.kind else { return Ok(None) };
-        if !is_table_function(call) || select.transform.is_some() {
+        if !is_table_function(call, self.env.context) || select.transform.is_some() {
             return Ok(None);
         }
         let span = item.expr.span;

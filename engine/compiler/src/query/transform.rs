@@ -1,7 +1,7 @@
-//! TRANSFORM, MAP and REDUCE, whose script is one of the built-in text utilities.
+//! TRANSFORM, MAP and REDUCE, whose script is JavaScript or one of the built-in text utilities.
 
 use skep_error::{Error, Result};
-use skep_filters::Pipeline;
+use skep_filters::{Pipeline, javascript_command};
 use skep_parser::ast::{self, RowFormat};
 use skep_plan::ScriptCall;
 use skep_plan::logical::Rel;
@@ -16,7 +16,8 @@ impl Compiler<'_> {
     pub(super) fn transform(&mut self, input: Relation, transform: &ast::Transform) -> Result<Relation> {
         self.planner.decline();
         let ast::Quoted { value: command, span } = transform.command.clone();
-        let is_line_by_line = Pipeline::new(&command).map_err(|error| error.about(span))?.is_line_by_line();
+        let is_line_by_line = javascript_command(&command).is_none()
+            && Pipeline::new(&command).map_err(|error| error.about(span))?.is_line_by_line();
         let mut output_format =
             self.script_format(transform.output_format.as_ref(), StorageFormat::LAZY_SIMPLE_SERDE)?;
         let mut fields: Vec<_> =

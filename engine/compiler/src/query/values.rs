@@ -2,12 +2,12 @@
 
 use skep_error::{Error, Result, Span, text};
 use skep_parser::ast;
-use skep_plan::Expr;
 use skep_plan::logical::Rel;
+use skep_plan::{ColumnId, Expr, Op};
 use skep_types::coercion::common_type;
-use skep_types::{Batch, Field, HiveType, Value};
+use skep_types::{Batch, Comparison, Field, HiveType, Value};
 
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, bigint, case, null};
 use crate::expression::token;
 use crate::scope::{Named, Relation, Scope};
 
@@ -31,6 +31,7 @@ impl Compiler<'_> {
             types = common.filter(|_| cells.len() == types.len()).ok_or_else(|| unlike_rows(row, &cells, &types))?;
             bound.push(cells);
         }
+        let scripted = self.take_scripted_cells(&mut bound, &types);
         let row =
             |cells: Vec<Expr>| cells.into_iter().zip(&types).map(|(cell, ty)| self.evaluate(cell.cast(ty))).collect();
         let rows = bound.into_iter().map(row).collect::<Result<_>>()?;
@@ -41,7 +42,42 @@ impl Compiler<'_> {
             columns.push(id);
             scope.0.push(Named::new(None, &name, read));
         }
-        Ok(Relation { rel: Rel::Values { columns, rows }, scope })
+        let rel = self.with_scripted_cells(columns, rows, scripted);
+        Ok(Relation { rel, scope })
+    }
+
+    /// Only a task can call the user's functions, so such cells are set aside, by column and with their row's number.
+    fn take_scripted_cells(&self, rows: &mut [Vec<Expr>], types: &[HiveType]) -> Vec<Vec<(i64, Expr)>> {
+        let mut scripted = vec![Vec::new(); types.len()];
+        for (number, cells) in (0..).zip(rows) {
+            for (at, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| cell.calls_script(self.env.context)) {
+                scripted[at].push((number, std::mem::replace(cell, null(&types[at])).cast(&types[at])));
+            }
+        }
+        scripted
+    }
+
+    /// The rows, numbered if a CASE on that number has to fill in some of their cells.
+    fn with_scripted_cells(
+        &mut self,
+        columns: Vec<ColumnId>,
+        mut rows: Vec<Vec<Value>>,
+        scripted: Vec<Vec<(i64, Expr)>>,
+    ) -> Rel {
+        if scripted.iter().all(Vec::is_empty) {
+            return Rel::Values { columns, rows };
+        }
+        (0..).zip(&mut rows).for_each(|(number, row)| row.push(Value::long(number)));
+        let (numbers, number) = self.new_column("row", HiveType::BigInt);
+        let (mut literal, mut filled) = (Vec::new(), Vec::new());
+        for (id, cells) in columns.into_iter().zip(scripted) {
+            let (plain, read) = self.new_column("", self.columns.ty(id).clone());
+            let is_row = |row| Expr::test(Op::Compare(Comparison::Equal), vec![number.clone(), bigint(row)]);
+            filled.push((id, case(cells.into_iter().map(|(row, cell)| (is_row(row), cell)).collect(), read)));
+            literal.push(plain);
+        }
+        literal.push(numbers);
+        Rel::Values { columns: literal, rows }.project(filled)
     }
 
     /// `TABLE (VALUES ..) AS alias (names)`
@@ -63,7 +99,7 @@ impl Compiler<'_> {
     }
 
     fn evaluate(&self, expr: Expr) -> Result<Value> {
-        if let skep_plan::Op::Literal(value) = expr.op {
+        if let Op::Literal(value) = expr.op {
             return Ok(value);
         }
         // Each `rand()` needs a seed of its own.

@@ -71,13 +71,15 @@ fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settings: 
         now_millis: files.actor().now_millis,
         time_zone: Zone::or_utc(&settings.get(keys::LOCAL_TIME_ZONE)).name().to_owned(),
         seed: 0,
+        scripts: catalog.functions.clone(),
     }
 }
 
 impl Execution<'_, '_> {
     /// SELECT, INSERT, CREATE TABLE AS, REBUILD, UPDATE, DELETE or MERGE.
     pub async fn run_query(&mut self, statement: &Statement) -> Result<()> {
-        let Some(prepared) = self.prepare(statement)? else { return Ok(()) };
+        let Some(mut prepared) = self.prepare(statement)? else { return Ok(()) };
+        Box::pin(self.attach_scripts(&prepared.planned.plan, &mut prepared.context.scripts)).await?;
         let Finished { rows, mut files, profile } = self.run_jobs(&prepared).await?;
         if matches!(statement, Statement::Merge(_)) && rows.iter().any(|batch| batch.rows > 0) {
             return Err(cardinality_violation());

@@ -14,6 +14,8 @@ pub struct Generate {
     function: Table,
     outer: bool,
     output: Vec<Origin>,
+    /// What stands beside the rows that the function makes when it is closed.
+    last_input: Batch,
 }
 
 enum Origin {
@@ -29,7 +31,17 @@ impl Generate {
             Some(at) => Origin::Function(at),
             None => Origin::Input(position(setup.input, id)),
         };
-        Ok(Self { arguments, function, outer: call.outer, output: setup.output.iter().map(origin).collect() })
+        let output = setup.output.iter().map(origin).collect();
+        let last_input = Batch::all_null(setup.input.iter().map(|(_, ty)| ty), 1);
+        Ok(Self { arguments, function, outer: call.outer, output, last_input })
+    }
+
+    fn beside(&self, input: &Batch, made: &Generated) -> Batch {
+        let column = |origin: &Origin| match *origin {
+            Origin::Input(at) => input.columns[at].gather(&made.sources),
+            Origin::Function(at) => made.columns[at].clone(),
+        };
+        Batch::new(self.output.iter().map(column).collect(), made.sources.len())
     }
 }
 
@@ -39,11 +51,13 @@ impl Operator for Generate {
         if self.outer {
             made = with_null_rows(made, batch.rows as u32);
         }
-        let column = |origin: &Origin| match *origin {
-            Origin::Input(at) => batch.columns[at].gather(&made.sources),
-            Origin::Function(at) => made.columns[at].clone(),
-        };
-        Ok(Some(Batch::new(self.output.iter().map(column).collect(), made.sources.len())))
+        self.last_input = batch.slice(batch.rows - 1, 1);
+        Ok(Some(self.beside(&batch, &made)))
+    }
+
+    fn finish(&mut self, _: &mut Outbox) -> Result<Option<Batch>> {
+        let made = self.function.close.take().map(|close| close()).transpose()?;
+        Ok(made.map(|made| self.beside(&self.last_input, &made)))
     }
 }
 

@@ -10,6 +10,7 @@ mod reduce_output;
 mod row_by_row;
 mod script;
 mod spill_order;
+mod user_program;
 mod window;
 
 use std::rc::Rc;

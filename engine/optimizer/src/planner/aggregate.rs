@@ -39,7 +39,8 @@ impl Planner<'_> {
         calls: Vec<(ColumnId, AggregateCall)>,
         demand: Demand,
     ) -> Result<Stream> {
-        let keeps_order = calls.iter().any(|(_, call)| call.name.starts_with("collect_"));
+        let sees_order = |name: &str| name.starts_with("collect_") || self.context.scripts.get(name).is_some();
+        let keeps_order = calls.iter().any(|(_, call)| sees_order(&call.name));
         let mut stream = self.stream(input, if keeps_order { Demand::IN_ORDER } else { Demand::ANY_ORDER })?;
         let mut stage = Stage { keys, calls: calls.into_iter().map(|(id, call)| (id, call, None)).collect() };
         stream = if grouping.is_some() || self.settings.get(keys::MAP_AGGREGATION) {

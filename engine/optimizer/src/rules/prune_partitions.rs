@@ -58,7 +58,9 @@ impl Pruner<'_> {
                 self.prune(scan, Some(&connect(Op::And, wanted.into_iter().chain([predicate.clone()]).collect())))?;
                 let keys = partition_keys(scan).map(|(id, _)| id).collect();
                 let mut rest = predicate.clone().into_conjuncts();
-                rest.retain(|condition| !is_decided_by(condition, &keys));
+                rest.retain(|condition| {
+                    !is_decided_by(condition, &keys) || condition.calls_script(self.environment.context)
+                });
                 *rel = input.take().filter(rest);
                 Ok(())
             }
@@ -74,7 +76,11 @@ impl Pruner<'_> {
         let mut partitions = catalog.partitions(&scan.database, &scan.table)?;
         let keys: BTreeSet<ColumnId> = partition_keys(scan).map(|(id, _)| id).collect();
         match predicate.map(|predicate| implied_on(predicate, &keys)).filter(|test| *test != Expr::boolean(true)) {
-            Some(test) => partitions = self.matching(partitions, scan, &test)?,
+            Some(test) => {
+                let mut conditions = test.into_conjuncts();
+                conditions.retain(|condition| !condition.calls_script(self.environment.context));
+                partitions = self.matching(partitions, scan, &connect(Op::And, conditions))?;
+            }
             None if !keys.is_empty() && settings.strict(keys::STRICT_NO_PARTITION_FILTER) => {
                 return Err(unfiltered(scan));
             }

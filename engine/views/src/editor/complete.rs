@@ -132,7 +132,13 @@ impl<'a> Typing<'a> {
                     function.usage.find('(').map_or("", |open| &function.usage[open..]),
                 )
             });
-        functions.collect()
+        let own = self.session.client.catalog.functions.0.iter().map(|script| {
+            let description = script.class().and_then(|class| class.description.as_deref()).unwrap_or_default();
+            let name = script.written_name();
+            let help = description.replace("_FUNC_", name);
+            Candidate { help, ..candidate(CandidateKind::Function, name, &script.file.name) }
+        });
+        functions.chain(own).collect()
     }
 
     /// The tables that the statement names, each with the name that qualifies its columns.
