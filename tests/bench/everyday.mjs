@@ -5,7 +5,7 @@ import path from 'node:path';
 import { Batch } from '../support/batch.mjs';
 import { hive, openSession, ROOT } from '../support/browser.mjs';
 import { loadStatements, QUERIES, upload } from '../tpch/tpch.mjs';
-import { DuckDb } from './duckdb.mjs';
+import { CURRENT, DuckDb, prepareDuckDb } from './duckdb.mjs';
 import { elapsed, printHeader, printRow, sample, timeInPage } from './measure.mjs';
 
 const TWENTY_ROWS = Array.from({ length: 20 }, (_, id) => `(${id}, 'row ${id}')`).join(', ');
@@ -57,7 +57,7 @@ function cliHost({ data }, home) {
   });
   return {
     open() {
-      cli = new Batch(path.join(ROOT, 'target/release/skep'), ['--home', home]);
+      cli = new Batch(process.env.SKEP ?? path.join(ROOT, 'target/release/skep'), ['--home', home]);
       return time('show tables');
     },
     close: () => cli.close(),
@@ -88,6 +88,7 @@ export async function everyday(bench) {
   printHeader('Work', 'JavaScript API, IndexedDB', 'CLI');
   for (const [name, time] of api) printRow(name, time, cli.get(name));
 
+  await prepareDuckDb(CURRENT);
   printHeader('Navigation to first result', 'Time');
   const visits = [
     ['The workbench, with its sample data and a click on Run', '', async (page) => {
@@ -95,7 +96,7 @@ export async function everyday(bench) {
       await page.getByRole('grid').waitFor();
     }],
     ['skep.js, `select 1`', 'api.html', async (page) => hive(await openSession(page, {}), 'select 1')],
-    ['DuckDB-Wasm, `select 1`', 'duckdb/', async (page) => (await DuckDb.start(page)).time('select 1')],
+    ['DuckDB-Wasm, `select 1`', `duckdb/${CURRENT}/`, async (page) => (await DuckDb.start(page)).time('select 1')],
   ];
   for (const [name, address, untilResult] of visits) {
     printRow(name, (await sample(runs, () => firstVisit(profile, url + address, untilResult))).median);

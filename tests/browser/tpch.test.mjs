@@ -7,7 +7,7 @@ import { hive, openSession, useSite, workersNamed } from '../support/browser.mjs
 import { generate, QUERIES, upload } from '../tpch/tpch.mjs';
 
 const data = generate(0.1, ['lineitem']);
-const site = useSite({ '/tpch/': data });
+const site = useSite({ '/data/': data });
 
 const decimal = (unscaled, scale) => String(unscaled).padStart(scale + 1, '0').replace(new RegExp(`(?=\\d{${scale}}$)`), '.');
 /** Rounded half up. */

@@ -37,13 +37,10 @@ export const TABLES = {
 
 /** A folder's queries by name. NAME.sql is for DuckDB, and for Skep too unless there is a NAME.hql. */
 export function readQueries(folder) {
-  const read = (file) => fs.readFileSync(path.join(folder, file), 'utf8').replace(/;\s*$/, '');
-  const files = fs.readdirSync(folder).sort();
-  const names = files.filter((file) => file.endsWith('.sql')).map((file) => path.basename(file, '.sql'));
-  return Object.fromEntries(names.map((name) => {
-    const sql = read(`${name}.sql`);
-    return [name, { sql, hql: files.includes(`${name}.hql`) ? read(`${name}.hql`) : sql }];
-  }));
+  const files = fs.readdirSync(folder).filter((file) => /\.(sql|hql)$/.test(file)).sort();
+  const read = (file) => files.includes(file) ? fs.readFileSync(path.join(folder, file), 'utf8').replace(/;\s*$/, '') : undefined;
+  const names = files.map((file) => path.parse(file).name);
+  return Object.fromEntries(names.map((name) => [name, { sql: read(`${name}.sql`), hql: read(`${name}.hql`) ?? read(`${name}.sql`) }]));
 }
 
 export const QUERIES = readQueries(path.join(ROOT, 'tests/tpch/queries'));
@@ -62,23 +59,25 @@ export function generate(scale, tables) {
   return folder;
 }
 
-/** The statements that make `table` from /root/data/TABLE.tbl. */
-export function loadStatements(table) {
-  const columns = Object.entries(TABLES[table]).map((column) => column.join(' ')).join(', ');
+const STORAGE = { tbl: "row format delimited fields terminated by '|' null defined as ''", parquet: 'stored as parquet' };
+
+/** The statements that make `table` from /root/data/TABLE.tbl, or TABLE.parquet. */
+export function loadStatements(table, types = TABLES[table], extension = 'tbl') {
+  const columns = Object.entries(types).map((column) => column.join(' ')).join(', ');
   return [
-    `create table ${table} (${columns}) row format delimited fields terminated by '|'`,
-    `load data local inpath '/root/data/${table}.tbl' into table ${table}`,
+    `create table ${table} (${columns}) ${STORAGE[extension]}`,
+    `load data local inpath '/root/data/${table}.${extension}' into table ${table}`,
   ];
 }
 
-/** Uploads a table from the server's /tpch/ folder to the page's `skep`, and gives the milliseconds that it took. */
-export function upload(page, table) {
+/** Uploads a table from the server's /data/ folder to the page's `skep`, and gives the milliseconds that it took. */
+export function upload(page, table, types = TABLES[table], extension = 'tbl') {
   return page.evaluate(async ([name, statements]) => {
-    const file = await (await fetch(`/tpch/${name}.tbl`)).blob();
+    const file = await (await fetch(`/data/${name}`)).blob();
     const start = performance.now();
-    await skep.writeFile(`/root/data/${name}.tbl`, file);
+    await skep.writeFile(`/root/data/${name}`, file);
     const { error } = (await skep.run(statements.join(';'))).at(-1);
     if (error) throw new Error(error.message);
     return performance.now() - start;
-  }, [table, loadStatements(table)]);
+  }, [`${table}.${extension}`, loadStatements(table, types, extension)]);
 }

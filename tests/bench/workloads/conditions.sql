@@ -1,0 +1,1 @@
+select sum(case when l_quantity < 10 then 1 when l_discount > 0.05 then 2 else 3 end), sum(if(l_shipmode = 'AIR', l_tax, 0)), max(round(l_extendedprice / l_quantity, 2)), max(coalesce(nullif(l_linenumber, 1), 9) % 4) from lineitem

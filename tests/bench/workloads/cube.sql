@@ -1,0 +1,1 @@
+select l_returnflag, l_shipmode, year(l_shipdate) shipped, sum(l_quantity) quantity from lineitem group by cube (l_returnflag, l_shipmode, year(l_shipdate)) order by quantity desc, l_returnflag, l_shipmode, shipped limit 20

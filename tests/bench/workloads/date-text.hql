@@ -1,0 +1,1 @@
+select date_format(l_shipdate, 'yyyy/MM') shipped, max(from_unixtime(unix_timestamp(cast(l_commitdate as string), 'yyyy-MM-dd') + l_partkey)) from lineitem group by date_format(l_shipdate, 'yyyy/MM') order by shipped

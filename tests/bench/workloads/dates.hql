@@ -1,0 +1,1 @@
+select trunc(l_shipdate, 'MM') shipped, max(datediff(l_receiptdate, l_shipdate)), max(last_day(l_commitdate)), max(weekofyear(date_add(l_shipdate, 30))) from lineitem group by trunc(l_shipdate, 'MM') order by shipped

@@ -1,0 +1,1 @@
+select regexp_extract(l_comment, '([a-z]+)ly ', 1) stem, count(*) uses, max(regexp_replace(l_comment, '[aeiou]+', '_')) from lineitem where l_comment rlike 'ly [a-z]+s' group by regexp_extract(l_comment, '([a-z]+)ly ', 1) order by uses desc, stem limit 20

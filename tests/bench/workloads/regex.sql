@@ -1,0 +1,1 @@
+select regexp_extract(l_comment, '([a-z]+)ly ', 1) stem, count(*) uses, max(regexp_replace(l_comment, '[aeiou]+', '_', 'g')) from lineitem where regexp_matches(l_comment, 'ly [a-z]+s') group by 1 order by uses desc, stem limit 20

@@ -1,0 +1,1 @@
+select upper(substr(l_comment, 1, 2)) letters, max(concat(trim(l_shipinstruct), '-', lower(l_shipmode))), sum(length(replace(l_comment, 'the', ''))), max(instr(l_comment, 'fox')) from lineitem group by upper(substr(l_comment, 1, 2)) order by letters limit 20

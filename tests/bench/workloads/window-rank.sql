@@ -1,0 +1,1 @@
+select count(*), sum(l_quantity) from (select l_quantity, row_number() over (partition by l_suppkey order by l_extendedprice desc, l_orderkey, l_linenumber) place from lineitem) ranked where place <= 3
