@@ -14,6 +14,10 @@ extern "C" {
     pub async fn open(options: &Object) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn request(this: &Skep, bytes: Box<[u8]>, options: &Object) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = exportWorkspace)]
+    pub async fn export_workspace(this: &Skep, options: &Object) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = importWorkspace)]
+    pub async fn import_workspace(this: &Skep, zip: &web_sys::Blob, options: &Object) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = writeFile)]
     pub async fn write_file(this: &Skep, path: &str, data: &JsValue, options: &Object) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readFile)]

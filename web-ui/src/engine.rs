@@ -86,6 +86,18 @@ impl Engine {
         Ok(Reply::Done)
     }
 
+    /// A zip, as a `Blob`.
+    pub async fn export_workspace(&self, scripts: &str, cancel: &AbortSignal) -> Result<JsValue, Failure> {
+        let options = object(&[("scripts", &scripts.into()), ("signal", cancel)]);
+        self.skep().await?.export_workspace(&options).await.map_err(thrown)
+    }
+
+    /// Gives the scripts that were exported.
+    pub async fn import_workspace(&self, zip: &Blob, cancel: &AbortSignal) -> Result<Option<String>, Failure> {
+        let options = object(&[("signal", cancel)]);
+        Ok(self.skep().await?.import_workspace(zip, &options).await.map_err(thrown)?.as_string())
+    }
+
     /// The file's bytes, as a `Uint8Array`.
     pub async fn read(&self, file: &Location) -> Result<JsValue, Failure> {
         self.skep().await?.read_file(&uri(file)).await.map_err(thrown)

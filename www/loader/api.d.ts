@@ -11,6 +11,19 @@ export interface OpenOptions {
   workers?: number;
   /** Keep the latest deleted data, for the workbench's Undo. Off by default. */
   history?: boolean;
+  /** Hears what happens to a warehouse in IndexedDB. */
+  onStorage?: (news: StorageNews) => void;
+}
+
+/**
+ * `'changed'`: another session may have changed the warehouse. `'full'`, `'failing'`: writes have begun to be refused.
+ * `'saved'`: they work again. `'cleared'`: the browser has deleted the warehouse.
+ */
+export type StorageNews = 'changed' | 'full' | 'failing' | 'saved' | 'cleared';
+
+export interface ExportOptions extends Cancellable {
+  /** Any text to keep in the file, such as the scripts of an editor. */
+  scripts?: string;
 }
 
 export interface Cancellable {
@@ -70,6 +83,10 @@ export interface Session {
   /** Creates or replaces a file, and makes its parents. `path` is on the local disk unless it begins with `hdfs:`. */
   writeFile(path: string, data: Uint8Array | Blob | string, options?: WriteOptions): Promise<void>;
   readFile(path: string): Promise<Uint8Array>;
+  /** The metastore, HDFS and the local disk, as a zip. */
+  exportWorkspace(options?: ExportOptions): Promise<Blob>;
+  /** Replaces all of those, in one commit. Resolves to the `scripts` that were exported. */
+  importWorkspace(zip: Uint8Array | Blob, options?: Cancellable): Promise<string | undefined>;
   /** The workbench's channel. The bytes are messages of the `protocol` crate, which change between versions. */
   request(request: Uint8Array, options?: RequestOptions): Promise<Uint8Array>;
   /** Stops the workers. Calls that have not finished are rejected. */

@@ -1,5 +1,5 @@
 // The page's end of the line to the coordinator, which it replaces if it dies or will not stop.
-import type { Storage } from './api';
+import type { Storage, StorageNews } from './api';
 import { type Engine, NO_WORKER } from './engine';
 import { Memory, type MemoryOrder } from './memory';
 
@@ -32,34 +32,50 @@ type Notice =
   | { failure: [id: number, failure: { message: string; cancelled: boolean }] }
   | { event: [id: number, value: unknown] }
   | { cancelling: number }
-  | { state: ArrayBuffer }
+  | { state: [name: string | number, part: ArrayBuffer | undefined][] }
+  | { storage: StorageNews }
   | { memory: MemoryOrder }
   | { died: string };
 
 /** The call was lost with its coordinator. The session goes on with another. */
 export class Restarted extends Error {}
 
+/**
+ * Shares a Web Lock until the function that it gives is called or the tab is gone, so that a coordinator can tell what
+ * a closed tab has left from what an open one is using. Plain-HTTP pages have no locks.
+ */
+function announcePresence(name: string): Promise<(() => void) | undefined> {
+  return new Promise((held) => {
+    if (!navigator.locks) return held(undefined);
+    navigator.locks.request(name, { mode: 'shared' }, () => new Promise<void>(held)).catch(() => held(undefined));
+  });
+}
+
 export class Connection {
   private readonly memory = new Memory();
   private readonly pending = new Map<number, Pending>();
   private worker: Worker | undefined;
   private lastId = 0;
-  /** The session's settings and current database, for the next coordinator. */
-  private state: ArrayBuffer | null = null;
+  /** All that the next coordinator needs of the session; see engine/wasm/src/keepsake.rs. */
+  private readonly state = new Map<string | number, ArrayBuffer>();
+  private leave: (() => void) | undefined;
   private deadline: number | undefined;
   private closed = false;
 
   private constructor(
     private readonly engine: Engine,
     private readonly settings: Settings,
+    private readonly onStorage?: (news: StorageNews) => void,
   ) {}
 
-  static async open(engine: Engine, settings: Settings): Promise<Connection> {
-    const connection = new Connection(engine, settings);
+  static async open(engine: Engine, settings: Settings, onStorage?: (news: StorageNews) => void): Promise<Connection> {
+    const connection = new Connection(engine, settings, onStorage);
+    if (settings.storage === 'indexeddb') connection.leave = await announcePresence(`skep/${settings.name}`);
     try {
       await connection.call('open');
     } catch (error) {
       connection.stop(error);
+      connection.leave?.();
       throw error;
     }
     return connection;
@@ -90,6 +106,7 @@ export class Connection {
       await farewell;
     } finally {
       this.stop(new Error('This Skep session was closed'));
+      this.leave?.();
     }
   }
 
@@ -128,8 +145,13 @@ export class Connection {
       const call = this.pending.get(id);
       call?.reject(cancelled ? call.signal?.reason : new Error(message));
     } else if ('cancelling' in notice) this.clearDeadline();
-    else if ('state' in notice) this.state = notice.state;
-    else if ('memory' in notice) {
+    else if ('storage' in notice) this.onStorage?.(notice.storage);
+    else if ('state' in notice) {
+      for (const [name, part] of notice.state) {
+        if (part) this.state.set(name, part);
+        else this.state.delete(name);
+      }
+    } else if ('memory' in notice) {
       const answer = this.memory.obey(notice.memory);
       if (answer !== undefined) this.worker?.postMessage({ memory: answer }, answer instanceof ArrayBuffer ? [answer] : []);
     } else this.stop(new Restarted(`Skep's engine failed and was restarted: ${notice.died}`));

@@ -42,19 +42,22 @@ async function writeFile(connection: Connection, path: string, content: unknown,
 
 export async function open(files: EngineFiles, options: OpenOptions = {}): Promise<Session> {
   const cores = Math.min(navigator.hardwareConcurrency, MOST_DEFAULT_WORKERS);
-  const { storage = 'indexeddb', name = 'default', workers = cores, history = false } = options;
+  const { storage = 'indexeddb', name = 'default', workers = cores, history = false, onStorage } = options;
   if (storage !== 'indexeddb' && storage !== 'memory') throw new TypeError("storage must be 'indexeddb' or 'memory'");
   if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
     throw new RangeError(`workers must be a whole number from 1 to ${MOST_WORKERS}`);
   }
   const settings = { storage, name: expectString('name', name), workers, history: Boolean(history) };
-  const connection = await Connection.open(await loadEngine(files), settings);
+  const connection = await Connection.open(await loadEngine(files), settings, onStorage);
   return {
     storage,
     run: (script, given) => run(connection, script, given),
     shell: async (line, given) => connection.call<ShellResult>({ shell: { line: expectString('commandLine', line) } }, given),
     writeFile: (path, data, given) => writeFile(connection, path, data, given),
     readFile: async (path) => connection.call<Uint8Array>({ readFile: { path: expectString('path', path) } }),
+    exportWorkspace: async ({ scripts, signal } = {}) =>
+      connection.call<Blob>({ exportWorkspace: { scripts: scripts === undefined ? scripts : expectString('scripts', scripts) } }, { signal }),
+    importWorkspace: async (zip, given) => connection.call({ importWorkspace: { data: sendable(zip) } }, given),
     request: (bytes, given) => connection.call<Uint8Array, Uint8Array>({ request: { bytes } }, given),
     close: () => connection.close(),
   };

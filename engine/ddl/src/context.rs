@@ -27,13 +27,21 @@ pub struct Session {
     pub macros: BTreeMap<String, CreateMacro>,
     /// From CREATE TEMPORARY FUNCTION.
     pub functions: Scripts,
+    /// The statement that made each of `macros`, which is what is saved of them.
+    pub(crate) macro_sources: BTreeMap<String, String>,
     /// The last SET ROLE, with the user who ran it.
     pub(crate) role: Option<(String, RoleChoice)>,
 }
 
 impl Default for Session {
     fn default() -> Self {
-        Self { database: DEFAULT_DATABASE.into(), macros: BTreeMap::new(), functions: Scripts::default(), role: None }
+        Self {
+            database: DEFAULT_DATABASE.into(),
+            macros: BTreeMap::new(),
+            macro_sources: BTreeMap::new(),
+            functions: Scripts::default(),
+            role: None,
+        }
     }
 }
 

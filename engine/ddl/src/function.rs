@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use skep_error::{Error, Language, Result, did_you_mean, text};
 use skep_java::Pattern;
-use skep_parser::ast::{CreateMacro, Ident, TableName};
+use skep_parser::ast::{CreateMacro, Ddl, Ident, Statement, TableName};
 use skep_settings::keys;
 use skep_types::Field;
 
@@ -28,7 +28,7 @@ pub fn drop(cx: &mut Context, name: &TableName, temporary: bool, if_exists: bool
 }
 
 pub fn drop_macro(cx: &mut Context, name: &Ident, if_exists: bool) -> Result<()> {
-    let existed = cx.session.macros.remove(&name.name).is_some() || cx.session.functions.remove(&name.name);
+    let existed = cx.session.remove_macro(&name.name) || cx.session.functions.remove(&name.name);
     if existed { Ok(()) } else { missing(cx, name, if_exists) }
 }
 
@@ -61,7 +61,27 @@ pub fn create_macro(cx: &mut Context, statement: &CreateMacro) -> Result<()> {
     }
     cx.session.functions.remove(&statement.name.name);
     cx.session.macros.insert(statement.name.name.clone(), statement.clone());
+    cx.session.macro_sources.insert(statement.name.name.clone(), cx.source.to_owned());
     Ok(())
+}
+
+impl crate::Session {
+    /// Returns whether there was one.
+    pub fn remove_macro(&mut self, name: &str) -> bool {
+        self.macro_sources.remove(name);
+        self.macros.remove(name).is_some()
+    }
+
+    /// Gives a session that has been deserialised its macros back.
+    pub fn parse_macros(&mut self) {
+        for (name, source) in &self.macro_sources {
+            if let Ok(Statement::Ddl(ddl)) = skep_parser::parse(source)
+                && let Ddl::CreateMacro(definition) = *ddl
+            {
+                self.macros.insert(name.clone(), definition);
+            }
+        }
+    }
 }
 
 fn names<'a>(cx: &'a Context) -> BTreeSet<&'a str> {

@@ -13,20 +13,23 @@ use skep_types::temporal::Zone;
 /// Where Hive is installed, on a local disk that Skep keeps itself.
 pub(crate) const HIVE_HOME: &str = "/opt/hive";
 
-/// Serialised, it lets a host that has lost its engine carry on, though without the temporary tables.
+/// Serialised, it lets a host that has lost its engine carry on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Client {
     pub user: String,
     /// The current database and role.
+    #[serde(deserialize_with = "crate::resume::catalog")]
     pub catalog: skep_ddl::Session,
     pub settings: Settings,
     /// From ADD FILE.
     pub(crate) files: BTreeSet<String>,
     /// Held here only while another client has the session.
-    #[serde(skip)]
+    #[serde(with = "crate::resume::tables")]
     pub(crate) temporary_tables: Option<Records<Table>>,
     /// The time and length of the `hive-site.xml` that was last read.
     pub(crate) site_version: Option<(i64, u64)>,
+    /// The session was opened with this client, rather than lent to it.
+    pub(crate) is_first: bool,
 }
 
 impl Client {
@@ -40,6 +43,7 @@ impl Client {
             files: BTreeSet::new(),
             temporary_tables: None,
             site_version: None,
+            is_first: false,
         }
     }
 

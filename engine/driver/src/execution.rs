@@ -6,8 +6,7 @@ use skep_metastore::Metastore;
 use skep_parser::Command;
 use skep_settings::{Settings, keys};
 
-use crate::session::MAX_ATTEMPTS;
-use crate::warehouse::{Ending, Kind, always_overtaken};
+use crate::warehouse::{Ending, Kind};
 use crate::{Event, Observer, Outcome, Session};
 
 /// What each kind of statement works through. Its methods are spread over the modules of those kinds.
@@ -65,6 +64,7 @@ impl<'a, 'o> Execution<'a, 'o> {
         watcher.iter().for_each(|watcher| watcher.started(text));
         let result = self.dispatch(started).await;
         let milliseconds = self.session.host.clock.now_millis() - started;
+        self.session.call_keeper();
         let outcome = Outcome { error: result.err(), milliseconds, ..self.outcome };
         watcher.iter().for_each(|watcher| watcher.finished(&outcome, self.session.metastore()));
         outcome
@@ -105,7 +105,9 @@ impl<'a, 'o> Execution<'a, 'o> {
 
     /// Runs `work` and commits its changes, starting again if another tab or process commits first.
     pub async fn atomically<T>(&mut self, mut work: impl AsyncFnMut(&mut Self) -> Result<T>) -> Result<T> {
-        for _ in 0..MAX_ATTEMPTS {
+        let mut attempts = self.session.warehouse.attempts();
+        loop {
+            attempts.begin_next()?;
             self.session.begin().await?;
             let value = work(self).await;
             let go_on = self.session.host.checkpoint().await;
@@ -123,6 +125,5 @@ impl<'a, 'o> Execution<'a, 'o> {
                 }
             }
         }
-        Err(always_overtaken())
     }
 }

@@ -2,30 +2,41 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use skep_store::{BlockId, Write};
 
 const MAX_STEPS: usize = 100;
-/// Of deleted data that is kept.
+/// Of the deleted data and the records that are kept.
 const MAX_BYTES: u64 = 128 << 20;
 
-pub(crate) struct Step {
+#[derive(Serialize, Deserialize)]
+pub struct UndoStep {
+    /// That of its [`Receipt`](crate::Receipt).
     pub id: u64,
-    pub writes: Vec<Write>,
+    pub(crate) writes: Vec<Write>,
     /// No file holds these any more, but they are still in the store.
-    pub blocks: Vec<BlockId>,
-    pub bytes: u64,
+    pub(crate) blocks: Vec<BlockId>,
+    pub(crate) bytes: u64,
 }
 
 pub(crate) struct History {
     enabled: bool,
     last_id: u64,
     /// Oldest first, with no gaps up to the present.
-    steps: VecDeque<Step>,
+    steps: VecDeque<UndoStep>,
 }
 
 impl History {
     pub fn new(enabled: bool) -> Self {
         Self { enabled, last_id: 0, steps: VecDeque::new() }
+    }
+
+    pub fn resume(&mut self, last_id: u64, steps: Vec<UndoStep>) {
+        (self.last_id, self.steps) = (last_id, steps.into());
+    }
+
+    pub fn last_id(&self) -> u64 {
+        self.last_id
     }
 
     pub fn next_id(&mut self) -> u64 {
@@ -37,12 +48,12 @@ impl History {
         self.enabled && bytes <= MAX_BYTES
     }
 
-    pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = &UndoStep> {
         self.steps.iter()
     }
 
     /// Adds a step, and returns the blocks of the old ones that make way for it.
-    pub fn push(&mut self, step: Step) -> Vec<BlockId> {
+    pub fn push(&mut self, step: UndoStep) -> Vec<BlockId> {
         self.steps.push_back(step);
         let mut expired = Vec::new();
         while self.steps.len() > MAX_STEPS || self.steps().map(|step| step.bytes).sum::<u64>() > MAX_BYTES {
@@ -57,7 +68,7 @@ impl History {
         self.steps.drain(kept..).flat_map(|step| step.blocks).collect()
     }
 
-    pub fn holds_blocks(&self) -> bool {
-        self.steps().any(|step| !step.blocks.is_empty())
+    pub fn blocks(&self) -> impl Iterator<Item = BlockId> {
+        self.steps().flat_map(|step| &step.blocks).copied()
     }
 }

@@ -83,16 +83,17 @@ fn entry_changes(writes: &[Write], warehouse: &Warehouse) -> Vec<EntryChange> {
     };
     // Partitions and grants are filed under ids, some of which may just have gone.
     let mut names: HashMap<String, String> = HashMap::new();
-    if of_kind("partition").chain(of_kind("grant")).next().is_some() {
-        for kind in ["table", "database"] {
-            names.extend(of_kind(kind).map(|(name, write)| (format!("{kind}/{}", record_id(write)), name.to_owned())));
-        }
-        let metastore = &warehouse.metastore;
-        names.extend(metastore.permanent_tables().map(|table| (format!("table/{}", table.id), table.full_name())));
-        names
-            .extend(metastore.databases().map(|database| (format!("database/{}", database.id), database.name.clone())));
+    for kind in ["table", "database"] {
+        names.extend(of_kind(kind).map(|(name, write)| (format!("{kind}/{}", record_id(write)), name.to_owned())));
     }
-    let name_of = |key: &str| names.get(key).cloned().unwrap_or_else(|| key.to_owned());
+    let metastore = &warehouse.metastore;
+    let look_up = |key: &str| match key.split_once('/').map(|(kind, id)| (kind, id.parse::<u64>().ok()))? {
+        ("table", id) => metastore.permanent_tables().find(|it| Some(it.id) == id).map(|table| table.full_name()),
+        (_, id) => metastore.databases().find(|it| Some(it.id) == id).map(|database| database.name.clone()),
+    };
+    let mut name_of = |key: &str| {
+        names.entry(key.to_owned()).or_insert_with(|| look_up(key).unwrap_or_else(|| key.to_owned())).clone()
+    };
 
     let mut changes = Vec::new();
     for (stored_kind, kind) in [
@@ -128,7 +129,7 @@ fn file_changes(warehouse: &Warehouse) -> Vec<FileChange> {
     };
     for disk in [Disk::Hdfs, Disk::Local] {
         for change in files.changes(disk) {
-            if !change.before.zip(change.after).is_some_and(|(before, after)| is_only_touched(before, after)) {
+            if !change.before.zip(change.after).is_some_and(|(before, after)| before.is_same_but_for_time(after)) {
                 let action = action(change.before.is_some(), change.after.is_some());
                 add(Uri::new(disk, change.key), change.after.or(change.before), action);
             }
@@ -141,12 +142,6 @@ fn file_changes(warehouse: &Warehouse) -> Vec<FileChange> {
     changes
         .map(|Found { action, detail: (uri, is_directory, bytes), .. }| FileChange { uri, action, is_directory, bytes })
         .collect()
-}
-
-fn is_only_touched(before: &Node, after: &Node) -> bool {
-    let mut touched = before.clone();
-    touched.attributes.modified = after.attributes.modified;
-    touched == *after
 }
 
 struct Found<Identity, Detail> {

@@ -4,23 +4,21 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use skep_error::{Error, Result, text};
-use skep_hdfs::{Actor, Content, FileSystems, Uri};
+use skep_hdfs::{Actor, FileSystems, Uri};
 use skep_metastore::Metastore;
 use skep_settings::keys;
 
 use crate::client::HIVE_HOME;
 use crate::execution::Execution;
-use crate::warehouse::{Ending, Kind, Warehouse, always_overtaken};
-use crate::{Client, Host, Observer, Outcome, Receipt, ShellEscape, Watcher};
-
-/// How often a statement is run before it gives way to another tab or process for good.
-pub(crate) const MAX_ATTEMPTS: usize = 50;
+use crate::warehouse::{Ending, Kind, Warehouse};
+use crate::{Client, Host, Keeper, Observer, Outcome, Receipt, ShellEscape, Watcher};
 
 pub struct Session {
     pub(crate) host: Host,
     pub(crate) warehouse: Warehouse,
     pub client: Client,
     pub watcher: Option<Rc<dyn Watcher>>,
+    pub keeper: Option<Keeper>,
     /// What runs `!command`.
     pub shell: Option<ShellEscape>,
 }
@@ -28,12 +26,28 @@ pub struct Session {
 impl Session {
     /// Opens the warehouse in the host's store, or starts one there.
     pub async fn open(host: Host, client: Client) -> Result<Self> {
-        let warehouse = Warehouse::new(&host, actor(&host, &client));
-        let mut session = Self { host, warehouse, client, watcher: None, shell: None };
-        session.transact(Kind::Final, async |session| session.furnish().await).await?;
-        // Old data is worth reading even where nothing can be deleted.
-        session.warehouse.sweep(false).await.ok();
+        let mut session = Self::unopened(host, client);
+        session.start().await?;
+        session.drop_abandoned_tables().await.ok();
         Ok(session)
+    }
+
+    pub(crate) fn unopened(host: Host, mut client: Client) -> Self {
+        let mut warehouse = Warehouse::new(&host, actor(&host, &client));
+        warehouse.metastore.replace_temporary_tables(client.temporary_tables.take());
+        client.is_first = true;
+        Self { host, warehouse, client, watcher: None, keeper: None, shell: None }
+    }
+
+    pub(crate) async fn start(&mut self) -> Result<()> {
+        self.install().await?;
+        // Old data is worth reading even where nothing can be deleted.
+        self.warehouse.sweep(false).await.ok();
+        Ok(())
+    }
+
+    fn install(&mut self) -> Pin<Box<dyn Future<Output = Result<()>> + '_>> {
+        Box::pin(async { self.transact(Kind::Final, async |session| session.furnish().await).await.map(drop) })
     }
 
     /// Gives a warehouse that has no default database all that a new installation has.
@@ -43,6 +57,7 @@ impl Session {
             return Ok(());
         }
         let Warehouse { metastore, files, .. } = &mut self.warehouse;
+        metastore.session_journal().remove_all();
         files.format();
         let directory = files.resolve(&self.client.settings.get(keys::WAREHOUSE_DIR), skep_hdfs::Disk::Hdfs)?;
         files.mkdirs(&directory)?;
@@ -91,8 +106,16 @@ impl Session {
     }
 
     /// Catches up with other tabs and processes. Each statement does so by itself.
-    pub async fn refresh(&mut self) -> Result<()> {
-        self.warehouse.refresh().await
+    pub fn refresh(&mut self) -> Pin<Box<dyn Future<Output = Result<()>> + '_>> {
+        Box::pin(async {
+            self.warehouse.refresh().await?;
+            if self.metastore().databases().next().is_none() {
+                // The store has been cleared from outside.
+                self.client.catalog.database = skep_metastore::DEFAULT_DATABASE.into();
+                self.install().await?;
+            }
+            Ok(())
+        })
     }
 
     /// Runs one statement or command, given without its `;`. If it fails, it has changed nothing.
@@ -140,27 +163,6 @@ impl Session {
         Ok(value)
     }
 
-    /// For a host whose upload has found the store full. Returns whether it is worth trying again.
-    pub async fn make_room(&mut self) -> bool {
-        self.refresh().await.is_ok() && self.warehouse.make_room().await
-    }
-
-    /// Ends an upload, whose bytes have gone through a [`block_writer`](FileSystems::block_writer).
-    pub async fn create_file(&mut self, uri: &Uri, content: Content) -> Result<()> {
-        let create = async |files: &mut FileSystems| {
-            // The upload ran outside any transaction, so a sweep may have taken its blocks for orphans.
-            match files.missing_blocks(&content.blocks).await?.first() {
-                Some(&block) => Err(skep_store::missing_block(block)),
-                None => Ok(files.create(uri, content.clone())?),
-            }
-        };
-        let created = self.change_files(create).await;
-        let blocks = content.blocks.iter().map(|block| block.id);
-        let unheld: Vec<_> = blocks.filter(|&block| !self.files().is_referenced(block)).collect();
-        self.warehouse.delete_quietly(&unheld).await;
-        created
-    }
-
     /// The ids of the commits that can still be undone, as their [`Receipt`]s have them. Oldest first.
     pub fn undoable(&self) -> impl Iterator<Item = u64> {
         self.warehouse.history.steps().map(|step| step.id)
@@ -181,6 +183,7 @@ impl Session {
         };
         let ((), undone) = self.transact(Kind::Undo, restore).await?;
         self.warehouse.forget_history_from(receipt).await;
+        self.call_keeper();
         Ok(undone)
     }
 
@@ -228,14 +231,19 @@ impl Session {
         kind: Kind,
         mut work: impl AsyncFnMut(&mut Self) -> Result<T>,
     ) -> Result<(T, Option<Rc<Receipt>>)> {
-        for _ in 0..MAX_ATTEMPTS {
+        let mut attempts = self.warehouse.attempts();
+        loop {
+            attempts.begin_next()?;
             self.begin().await?;
             let value = work(self).await;
             if let Ending::Done(receipt) = self.warehouse.end(value.as_ref().map(|_| kind)).await? {
+                // An undo has yet to shorten the history.
+                if kind != Kind::Undo {
+                    self.call_keeper();
+                }
                 return Ok((value?, receipt));
             }
         }
-        Err(always_overtaken())
     }
 }
 

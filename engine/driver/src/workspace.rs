@@ -3,15 +3,16 @@
 //! The files are ordinary entries under `hdfs/` and `local/`, so any zip tool can get at them. A manifest holds the
 //! metastore and the files' attributes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::Display;
 use std::io::{Read, Write};
 
+use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipArchiveWriter, ZipSliceArchive};
 use serde::{Deserialize, Serialize};
 use skep_error::{Error, Result, text};
 use skep_hdfs::{Attributes, Content, Disk, Uri};
-use skep_store::{BlockId, FORMAT_VERSION, Snapshot};
+use skep_store::{Block, Buffer, FORMAT_VERSION, Snapshot, Store, is_storage_full};
 
 use crate::Session;
 use crate::warehouse::Kind;
@@ -21,6 +22,12 @@ const MANIFEST: &str = "skep-workspace.json";
 const MAX_BYTES: u64 = 2 << 30;
 const MAX_MANIFEST_BYTES: u64 = 256 << 20;
 const CHUNK_BYTES: u64 = 1 << 20;
+/// Where the scripts are in a file whose manifest has none.
+const SCRIPTS_FILE: &str = "/opt/skep/scripts.json";
+/// Deflating a shorter file saves less than the zip's own headers take, and setting it up takes longer than the rest.
+const LEAST_DEFLATED_BYTES: u64 = 512;
+const READ_AHEAD_BYTES: u32 = 8 << 20;
+const READ_AHEAD_BLOCKS: usize = 500;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -29,6 +36,9 @@ struct Manifest {
     metastore: BTreeMap<String, String>,
     /// Parents come before their children.
     files: Vec<Entry>,
+    /// The page's, as it gave them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scripts: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,8 +51,9 @@ struct Entry {
 }
 
 impl Session {
-    /// The metastore, HDFS and the local disk, unless that is the host's own.
-    pub async fn export_workspace(&mut self) -> Result<Vec<u8>> {
+    /// Writes the metastore, HDFS and the local disk, unless that is the host's own. It changes nothing, so it works
+    /// on a full store.
+    pub async fn export_workspace(&mut self, scripts: Option<String>, output: &mut dyn Write) -> Result<()> {
         self.refresh().await?;
         let mut statuses = Vec::new();
         for root in self.stored_roots() {
@@ -50,46 +61,56 @@ impl Session {
         }
         check_size(statuses.iter().map(|status| status.length))?;
 
-        let mut zip = ZipArchiveWriter::new(Vec::new());
+        let mut zip = ZipArchiveWriter::new(output);
+        let unread = statuses.iter().flat_map(|status| status.held_blocks()).copied().collect();
+        let mut blocks = ReadAhead { unread, read: VecDeque::new() };
         let mut files = Vec::new();
         for status in statuses {
             let content = status.is_file().then(|| self.files().content(&status.uri)).transpose()?;
             if let Some(content) = &content {
-                let ids = content.blocks.iter().map(|block| block.id).collect::<Vec<_>>();
-                self.add_to_zip(&mut zip, &entry_name(&status.uri), &ids, &[]).await?;
+                let name = entry_name(&status.uri);
+                self.add_to_zip(&mut zip, &name, status.length, content.blocks.len(), &mut blocks).await?;
             }
             let (is_directory, bucket) = (content.is_none(), content.and_then(|content| content.bucket));
             files.push(Entry { attributes: status.attributes.clone(), uri: status.uri, is_directory, bucket });
         }
         let metastore = self.warehouse.metastore.journals().into_iter().flat_map(|journal| journal.stored()).collect();
-        let manifest = serde_json::to_vec(&Manifest { format: FORMAT_VERSION, metastore, files }).map_err(failed)?;
-        self.add_to_zip(&mut zip, MANIFEST, &[], &manifest).await?;
-        zip.finish().map_err(failed)
+        let manifest = Manifest { format: FORMAT_VERSION, metastore, files, scripts };
+        let manifest = serde_json::to_vec(&manifest).map_err(failed)?;
+        let length = manifest.len() as u64;
+        blocks.read.push_back(Buffer::from_vec(manifest));
+        self.add_to_zip(&mut zip, MANIFEST, length, 1, &mut blocks).await?;
+        zip.finish().map_err(failed)?.flush().map_err(failed)
     }
 
-    /// Adds an entry that holds `blocks` and then `bytes`.
+    /// Adds an entry that holds the next `count` of `blocks`.
     async fn add_to_zip(
         &self,
-        zip: &mut ZipArchiveWriter<Vec<u8>>,
+        zip: &mut ZipArchiveWriter<&mut dyn Write>,
         name: &str,
-        blocks: &[BlockId],
-        bytes: &[u8],
+        length: u64,
+        count: usize,
+        blocks: &mut ReadAhead,
     ) -> Result<()> {
-        let (mut entry, config) =
-            zip.new_file(name).compression_method(CompressionMethod::DEFLATE).start().map_err(failed)?;
-        let mut writer = config.wrap(flate2::write::DeflateEncoder::new(&mut entry, flate2::Compression::fast()));
-        for &id in blocks {
+        let deflates = length >= LEAST_DEFLATED_BYTES;
+        let method = if deflates { CompressionMethod::DEFLATE } else { CompressionMethod::STORE };
+        let (mut entry, config) = zip.new_file(name).compression_method(method).start().map_err(failed)?;
+        let mut writer = config.wrap(match deflates {
+            true => Box::new(DeflateEncoder::new(&mut entry, flate2::Compression::fast())) as Box<dyn Write>,
+            false => Box::new(&mut entry),
+        });
+        for _ in 0..count {
             self.host.checkpoint().await?;
-            writer.write_all(&self.host.store.get_block(id).await?).map_err(failed)?;
+            writer.write_all(&blocks.next(&*self.host.store).await?).map_err(failed)?;
         }
-        writer.write_all(bytes).map_err(failed)?;
         let (encoder, descriptor) = writer.finish().map_err(failed)?;
-        encoder.finish().map_err(failed)?;
+        // This ends its stream. An output that has failed fails again below.
+        drop(encoder);
         entry.finish(descriptor).map(drop).map_err(failed)
     }
 
-    /// Replaces everything by what [`export_workspace`](Self::export_workspace) wrote, in one commit.
-    pub async fn import_workspace(&mut self, zip: &[u8]) -> Result<()> {
+    /// Replaces everything by what [`export_workspace`](Self::export_workspace) wrote, in one commit. Returns the scripts.
+    pub async fn import_workspace(&mut self, zip: &[u8]) -> Result<Option<String>> {
         let archive = Archive::open(zip)?;
         let mut json = Vec::new();
         archive.reader(MANIFEST)?.take(MAX_MANIFEST_BYTES).read_to_end(&mut json).map_err(damaged)?;
@@ -107,6 +128,7 @@ impl Session {
 
         let replace = async |session: &mut Self| {
             session.erase();
+            session.warehouse.files.format();
             for (key, json) in &manifest.metastore {
                 for journal in session.warehouse.metastore.journals() {
                     journal.restore(key, Some(json))?;
@@ -117,7 +139,8 @@ impl Session {
         };
         self.transact(Kind::Change, replace).await?;
         self.client.catalog = Default::default();
-        Ok(())
+        let in_file = self.files().read(&Uri::local(SCRIPTS_FILE)).await.ok();
+        Ok(manifest.scripts.or_else(|| String::from_utf8(in_file?).ok()))
     }
 
     async fn unpack(&mut self, archive: &Archive<'_>, entries: &[Entry]) -> Result<()> {
@@ -146,21 +169,49 @@ impl Session {
             session.erase();
             session.furnish().await
         };
-        self.transact(Kind::Final, start_afresh).await?;
+        let mut reset = self.transact(Kind::Final, start_afresh).await;
+        if reset.as_ref().is_err_and(is_storage_full) {
+            let erase = async |session: &mut Self| {
+                session.erase();
+                Ok(())
+            };
+            reset = self.transact(Kind::Final, erase).await;
+        }
+        reset?;
         self.client.catalog = Default::default();
-        Ok(())
+        self.refresh().await
     }
 
     fn erase(&mut self) {
-        let metastore = &mut self.warehouse.metastore;
-        metastore.journals().into_iter().for_each(|journal| journal.remove_all());
-        metastore.session_journal().remove_all();
-        self.warehouse.files.journals().into_iter().for_each(|journal| journal.remove_all());
-        self.warehouse.files.format();
+        self.warehouse.stored_journals().into_iter().for_each(|journal| journal.remove_all());
+        self.warehouse.metastore.session_journal().remove_all();
     }
 
     fn stored_roots(&self) -> Vec<Uri> {
         [Uri::hdfs("/"), Uri::local("/")].into_iter().filter(|root| !self.files().is_on_host(root)).collect()
+    }
+}
+
+/// Blocks in order. A browser's store reads many at once in little more time than one.
+struct ReadAhead {
+    unread: VecDeque<Block>,
+    read: VecDeque<Buffer>,
+}
+
+impl ReadAhead {
+    async fn next(&mut self, store: &dyn Store) -> Result<Buffer> {
+        if self.read.is_empty() {
+            let (mut reads, mut bytes) = (Vec::new(), 0);
+            while bytes < READ_AHEAD_BYTES
+                && reads.len() < READ_AHEAD_BLOCKS
+                && let Some(block) = self.unread.pop_front()
+            {
+                bytes += block.length;
+                reads.push(store.get_block(block.id));
+            }
+            self.read = futures::future::join_all(reads).await.into_iter().collect::<Result<_>>()?;
+        }
+        Ok(self.read.pop_front().expect("no more are taken than were listed"))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Reading and writing a file's bytes, through the store.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -34,12 +33,6 @@ impl BlockWriter {
             self.store_block().await?;
         }
         Ok(self.blocks.into())
-    }
-
-    /// Frees what an upload that was cancelled or failed has stored. What cannot be freed now is swept up later.
-    pub async fn abandon(self) {
-        let ids: Vec<_> = self.blocks.iter().map(|block| block.id).collect();
-        self.store.delete_blocks(&ids).await.ok();
     }
 
     async fn store_block(&mut self) -> Result<()> {
@@ -87,12 +80,6 @@ impl FileSystems {
         blocks.extend(writer.finish().await?.blocks);
         self.create(uri, blocks)?;
         self.set_attributes(uri, Attributes { modified: self.actor.now_millis, ..status.attributes.clone() })
-    }
-
-    /// Those of `blocks` that are not in the store.
-    pub async fn missing_blocks(&self, blocks: &[Block]) -> Result<Vec<BlockId>> {
-        let stored: HashSet<_> = self.store.list_blocks().await?.into_iter().collect();
-        Ok(blocks.iter().map(|block| block.id).filter(|id| !stored.contains(id)).collect())
     }
 
     pub async fn read(&self, uri: &Uri) -> FsResult<Vec<u8>> {

@@ -57,6 +57,40 @@ impl FileSystems {
             }
         }
         self.references = references;
+        (self.hdfs.summaries, self.local.summaries) = Default::default();
+    }
+
+    /// To be called once another session's commits have been restored to the journals, before those are settled.
+    pub fn absorb_changes(&mut self) {
+        self.take_in(&self.count_changes());
+    }
+
+    /// The stored keys of the records that have no directory, or a length other than that of their blocks.
+    pub fn stray_records(&self) -> Vec<String> {
+        let mut stray = Vec::new();
+        for (kind, tree) in [("hdfs", &self.hdfs), ("file", &self.local)] {
+            for (path, node) in tree.records.iter().filter(|_| tree.host.is_none()) {
+                let parent = &path[..path.rfind('/').unwrap_or(0).max(1).min(path.len())];
+                let length: u64 = node.held_blocks().iter().map(|block| u64::from(block.length)).sum();
+                if length != node.length || !tree.records.get(parent).is_some_and(|parent| parent.is_directory()) {
+                    stray.push(format!("{kind}:{path}"));
+                }
+            }
+        }
+        stray
+    }
+
+    /// Whether `stored_key` is that of a file or directory whose time alone the running statement has changed.
+    pub fn is_only_touched(&self, stored_key: &str) -> bool {
+        let (tree, path) = match stored_key.split_once(':') {
+            Some(("hdfs", path)) => (&self.hdfs, path),
+            Some(("file", path)) => (&self.local, path),
+            _ => return false,
+        };
+        let change = tree.records.changes_with_prefix(path).next();
+        change
+            .and_then(|change| change.before.zip(change.after))
+            .is_some_and(|(old, new)| old.is_same_but_for_time(new))
     }
 
     /// Whether a committed file holds `block`.
@@ -64,8 +98,7 @@ impl FileSystems {
         self.references.contains_key(&block)
     }
 
-    /// Copies into the store the blocks that it needs from the host's disk, and stages the changes to that disk.
-    pub async fn prepare(&self) -> Result<Prepared> {
+    fn count_changes(&self) -> Prepared {
         let mut prepared = Prepared::default();
         let mut lengths = BTreeMap::new();
         for change in self.stored_trees().flat_map(|tree| tree.records.changes()) {
@@ -80,6 +113,12 @@ impl FileSystems {
         }
         prepared.released = prepared.counts.iter().filter(|(_, count)| **count == 0).map(|(id, _)| *id).collect();
         prepared.released_bytes = prepared.released.iter().map(|id| u64::from(lengths[id])).sum();
+        prepared
+    }
+
+    /// Copies into the store the blocks that it needs from the host's disk, and stages the changes to that disk.
+    pub async fn prepare(&self) -> Result<Prepared> {
+        let mut prepared = self.count_changes();
         let fresh: BTreeSet<_> = self.fresh.iter().copied().collect();
         prepared.unused = fresh.into_iter().filter(|id| !prepared.counts.contains_key(id)).collect();
 
@@ -94,22 +133,29 @@ impl FileSystems {
         Ok(prepared)
     }
 
-    /// To be called once the store has committed. The journals are settled by their owner.
-    pub fn finish(&mut self, prepared: &Prepared) -> Result<()> {
+    fn take_in(&mut self, prepared: &Prepared) {
+        for tree in [&mut self.hdfs, &mut self.local] {
+            tree.summaries.commit(&tree.records);
+        }
         for (&id, &count) in &prepared.counts {
             match count {
                 0 => self.references.remove(&id),
                 _ => self.references.insert(id, count),
             };
         }
+    }
+
+    /// To be called once the store has committed, and before their owner settles the journals.
+    pub fn finish(&mut self, prepared: &Prepared) -> Result<()> {
+        self.take_in(prepared);
         self.fresh.clear();
         self.local.forget_host_changes();
         self.local.host.as_ref().map_or(Ok(()), |host| host.publish())
     }
 
-    /// Drops what a failed statement stored or staged. The journals are rolled back by their owner.
-    pub async fn abandon(&mut self) -> Result<()> {
-        self.fresh.clear();
+    /// Drops what a statement that will not commit has stored or staged. The journals are rolled back by their owner.
+    pub async fn abandon(&mut self, ran_to_its_end: bool) -> Result<()> {
+        let mut blocks = std::mem::take(&mut self.fresh);
         self.local.forget_host_changes();
         if let Some(host) = &self.local.host {
             host.discard();
@@ -117,8 +163,10 @@ impl FileSystems {
         if self.writers.issued() == 0 {
             return Ok(());
         }
-        // A task that failed reported none of its blocks, so the store is asked.
-        let mut blocks = self.store.list_blocks().await?;
+        if !ran_to_its_end {
+            // A task that failed reported none of its blocks, so the store is asked.
+            blocks = self.store.list_blocks().await?;
+        }
         blocks.retain(|&id| self.writers.is_current(id) && !self.is_referenced(id));
         self.store.delete_blocks(&blocks).await
     }

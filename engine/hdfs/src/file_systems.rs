@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use skep_store::{BlockId, Store, Writers};
 
-use crate::tree::Tree;
+use crate::tree::{Tree, below};
 use crate::{Attributes, Content, Disk, FsError, FsResult, HostDisk, Node, Status, Uri};
 
 const HDFS_GROUP: &str = "supergroup";
@@ -110,6 +110,20 @@ impl FileSystems {
         Ok(if status.is_file() { vec![status] } else { self.tree(uri.disk()).children(uri)? })
     }
 
+    /// The first `limit` of a directory's children, and how many it has. Much quicker than listing them all.
+    pub fn list_first(&self, directory: &Uri, limit: usize) -> FsResult<(Vec<Status>, usize)> {
+        if self.is_on_host(directory) {
+            let children = self.list(directory)?;
+            return Ok((children.iter().take(limit).cloned().collect(), children.len()));
+        }
+        let mut children = self.tree(directory.disk()).recorded_children(directory.path());
+        let first = children.by_ref().take(limit);
+        let first: Vec<_> =
+            first.map(|(name, node)| Status { uri: directory.join(name), node: node.clone() }).collect();
+        let total = first.len() + children.count();
+        Ok((first, total))
+    }
+
     /// `uri` and all below it, each directory followed by its contents.
     pub fn walk(&self, uri: &Uri) -> FsResult<Vec<Status>> {
         self.walk_where(uri, &|_| true)
@@ -128,13 +142,8 @@ impl FileSystems {
         if self.is_on_host(uri) || !self.is_directory(uri) {
             return Ok(self.data_files(uri)?.iter().map(|file| file.length).fold((0, 0), add));
         }
-        let directory = uri.path().trim_end_matches('/');
-        let is_visible = |path: &str| !path[directory.len()..].split('/').any(|name| name.starts_with(['_', '.']));
-        let below = self.tree(uri.disk()).records.with_prefix(&format!("{directory}/"));
-        Ok(below
-            .filter(|(path, node)| node.is_file() && is_visible(path))
-            .map(|(_, node)| node.length)
-            .fold((0, 0), add))
+        let tree = self.tree(uri.disk());
+        Ok(tree.summaries.of(&tree.records, &below(uri.path())))
     }
 
     fn walk_where(&self, uri: &Uri, wanted: &dyn Fn(&Uri) -> bool) -> FsResult<Vec<Status>> {

@@ -10,6 +10,7 @@ mod file_systems;
 mod glob;
 mod host_disk;
 mod node;
+mod summaries;
 mod tree;
 mod uri;
 

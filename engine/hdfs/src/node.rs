@@ -70,6 +70,11 @@ impl Node {
         self.content.is_some()
     }
 
+    pub fn is_same_but_for_time(&self, other: &Self) -> bool {
+        let attributes = Attributes { modified: other.attributes.modified, ..self.attributes.clone() };
+        attributes == other.attributes && self.content == other.content
+    }
+
     /// The blocks that this record holds on to. To read a file, ask [`FileSystems::content`](crate::FileSystems::content).
     pub fn held_blocks(&self) -> &[Block] {
         self.content.as_ref().map_or(&[], |content| &content.blocks)

@@ -6,10 +6,12 @@ use std::rc::Rc;
 use skep_error::Result;
 use skep_store::{Journal, Records};
 
+use crate::summaries::Summaries;
 use crate::{HostChanges, HostDisk, Node, Status, Uri};
 
 pub(crate) struct Tree {
     pub records: Records<Node>,
+    pub summaries: Summaries,
     pub host: Option<Rc<dyn HostDisk>>,
     /// Paths of the host's disk that count as gone, with all below them.
     removed: BTreeSet<String>,
@@ -17,7 +19,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn new(kind: &'static str, host: Option<Rc<dyn HostDisk>>) -> Self {
-        Self { records: Records::new(kind), host, removed: BTreeSet::new() }
+        Self { records: Records::new(kind), summaries: Summaries::default(), host, removed: BTreeSet::new() }
     }
 
     /// The host's disk, if it shows through at `path`.
@@ -43,22 +45,34 @@ impl Tree {
 
     /// In the byte order of their names.
     pub fn children(&self, directory: &Uri) -> Result<Vec<Status>> {
+        let status = |name: &str, node: &Rc<Node>| Status { uri: directory.join(name), node: node.clone() };
+        let own = self.recorded_children(directory.path());
+        let Some(host) = self.host_at(directory.path()).filter(|host| host.status(directory.path()).is_some()) else {
+            return Ok(own.map(|(name, node)| status(name, node)).collect());
+        };
         let mut children = BTreeMap::new();
-        if let Some(host) = self.host_at(directory.path()).filter(|host| host.status(directory.path()).is_some()) {
-            let listed = host.list(directory.path())?.into_iter().map(|(name, node)| (name, Rc::new(node)));
-            children.extend(listed.filter(|(name, _)| !self.removed.contains(directory.join(name).path())));
-        }
-        let prefix = below(directory.path());
+        let listed = host.list(directory.path())?.into_iter().map(|(name, node)| (name, Rc::new(node)));
+        children.extend(listed.filter(|(name, _)| !self.removed.contains(directory.join(name).path())));
+        children.extend(own.map(|(name, node)| (name.to_owned(), node.clone())));
+        Ok(children.iter().map(|(name, node)| status(name, node)).collect())
+    }
+
+    /// The names and nodes of the children that have records, in order.
+    pub fn recorded_children<'a>(&'a self, directory: &str) -> impl Iterator<Item = (&'a str, &'a Rc<Node>)> + use<'a> {
+        let prefix = below(directory);
         let mut entries = self.records.starting_at(&prefix);
-        while let Some((name, node)) = entries.next().and_then(|(key, node)| Some((key.strip_prefix(&prefix)?, node))) {
-            match name.split_once('/') {
-                // `0` follows `/`, so this skips everything below the child.
-                Some((child, _)) => entries = self.records.starting_at(&format!("{prefix}{child}0")),
-                None if name.is_empty() => {}
-                None => drop(children.insert(name.to_owned(), node.clone())),
+        std::iter::from_fn(move || {
+            loop {
+                let (key, node) = entries.next()?;
+                let name = key.strip_prefix(&prefix)?;
+                match name.split_once('/') {
+                    // `0` follows `/`, so this skips everything below the child.
+                    Some((child, _)) => entries = self.records.starting_at(&format!("{prefix}{child}0")),
+                    None if name.is_empty() => {}
+                    None => return Some((name, node)),
+                }
             }
-        }
-        Ok(children.into_iter().map(|(name, node)| Status { uri: directory.join(&name), node }).collect())
+        })
     }
 
     /// Removes `path` and everything below it.
@@ -99,6 +113,6 @@ impl Tree {
 }
 
 /// What the paths inside `directory` begin with.
-fn below(directory: &str) -> String {
+pub(crate) fn below(directory: &str) -> String {
     format!("{}/", directory.trim_end_matches('/'))
 }

@@ -19,8 +19,8 @@ fn with_files(paths: &[&str]) -> FileSystems {
 
 fn commit(files: &mut FileSystems) -> Prepared {
     let prepared = block_on(files.prepare()).unwrap();
-    files.journals().into_iter().for_each(|journal| journal.settle());
     files.finish(&prepared).unwrap();
+    files.journals().into_iter().for_each(|journal| journal.settle());
     files.begin(files.actor().clone());
     prepared
 }

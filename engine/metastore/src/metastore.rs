@@ -1,6 +1,6 @@
 //! The records together, and how they are found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use skep_store::{Journal, Records};
@@ -80,9 +80,28 @@ impl Metastore {
         &mut self.temporary_tables
     }
 
+    /// For saving a session's temporary tables.
+    pub fn temporary_records(&self) -> &Records<Table> {
+        &self.temporary_tables
+    }
+
     /// Puts another session's temporary tables in place, or none, and returns those that were there.
     pub fn replace_temporary_tables(&mut self, tables: Option<Records<Table>>) -> Records<Table> {
         std::mem::replace(&mut self.temporary_tables, tables.unwrap_or_else(|| Self::default().temporary_tables))
+    }
+
+    /// The stored keys of the records whose database or table is missing. There should be none.
+    pub fn stray_records(&self) -> Vec<String> {
+        let tables = self.permanent_tables().map(|table| Securable::Table(table.id));
+        let databases = self.databases().map(|database| Securable::Database(database.id));
+        let owners: HashSet<String> = tables.chain(databases).map(|owner| owner.key()).collect();
+        let tables = self.tables.iter().filter(|(_, table)| self.database(&table.database).is_none());
+        let has_table = |key: &str| key.split_once('/').is_some_and(|(id, _)| owners.contains(&format!("table/{id}")));
+        let partitions = self.partitions.iter().filter(|(key, _)| !has_table(key));
+        let grants = self.grants.iter().filter(|(key, _)| !owners.contains(*key));
+        let stray = tables.map(|(key, _)| format!("table:{key}"));
+        let stray = stray.chain(partitions.map(|(key, _)| format!("partition:{key}")));
+        stray.chain(grants.map(|(key, _)| format!("grant:{key}"))).collect()
     }
 
     fn next_id(&mut self, kind: &str) -> u64 {

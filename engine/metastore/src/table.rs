@@ -49,7 +49,7 @@ pub struct Table {
     pub name: String,
     pub kind: TableKind,
     /// Lasts for the session, and hides a permanent table of the same name.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub temporary: bool,
     pub owner: Principal,
     pub created: i64,

@@ -91,14 +91,6 @@ pub enum Request {
         commit: u64,
     },
 
-    /// Answered by [`Reply::Bytes`]: a zip of the warehouse, the local disk, and the page's own `scripts`.
-    ExportWorkspace {
-        scripts: String,
-    },
-    /// Replaces everything. Answered by [`Reply::Bytes`], with the scripts that were exported.
-    ImportWorkspace {
-        zip: Vec<u8>,
-    },
     ResetWorkspace,
 
     /// Answered by [`Reply::Lesson`]. Runs nothing.

@@ -1,5 +1,6 @@
 //! One terminal's shell, as its host drives it.
 
+use serde::{Deserialize, Serialize};
 use skep_driver::Session;
 use skep_error::Class;
 use skep_hdfs::Disk;
@@ -19,6 +20,8 @@ pub struct Prompt {
     pub secret: bool,
 }
 
+/// Serialised between commands, it lets a host that has lost its engine carry on.
+#[derive(Serialize, Deserialize)]
 pub struct Shell {
     pub(crate) state: State,
     pub(crate) programs: Vec<Program>,
@@ -182,7 +185,7 @@ impl Interpreter<'_, '_> {
         match parsed {
             Ok(script) if script.is_empty() => Ok(self.state.status),
             Ok(script) if syntax::copies_typed_lines(&script) => {
-                self.programs.push(Program::Typing { script, text: String::new() });
+                self.programs.push(Program::Typing { command: text, text: String::new() });
                 Ok(0)
             }
             Ok(script) => self.run_script(&script).await,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::rc::Rc;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use skep_error::{Error, Result};
 
 /// Records of one kind, in the byte order of their keys. In the store, each is JSON under the key `kind:key`.
@@ -26,7 +26,7 @@ pub struct Change<'a, T> {
 }
 
 /// A [`Change`] as it is stored: the key with its kind, and JSON values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Write {
     pub key: String,
     pub before: Option<String>,
@@ -114,8 +114,13 @@ impl<T> Records<T> {
 
     /// The records touched since the last commit, in key order. One may have been put back as it was.
     pub fn changes(&self) -> impl Iterator<Item = Change<'_, T>> {
+        self.changes_with_prefix("")
+    }
+
+    pub fn changes_with_prefix<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = Change<'a, T>> {
         self.journal
-            .iter()
+            .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
+            .take_while(move |(key, _)| key.starts_with(prefix))
             .map(|(key, before)| Change { key, before: before.as_deref(), after: self.get(key).map(|after| &**after) })
             .filter(|change| change.before.is_some() || change.after.is_some())
     }
@@ -128,6 +133,9 @@ pub trait Journal {
 
     /// If `stored_key` is of this kind, sets or removes that record and returns true. This is a change like any other.
     fn restore(&mut self, stored_key: &str, json: Option<&str>) -> Result<bool>;
+
+    /// Replaces every record, as if committed, by those of `stored` that are of this kind.
+    fn load(&mut self, stored: &[(String, String)]) -> Result<()>;
 
     /// Removes every record, as a change like any other.
     fn remove_all(&mut self);
@@ -150,15 +158,22 @@ impl<T: Serialize + DeserializeOwned> Journal for Records<T> {
     }
 
     fn restore(&mut self, stored_key: &str, json: Option<&str>) -> Result<bool> {
-        let Some(key) = stored_key.strip_prefix(self.kind).and_then(|rest| rest.strip_prefix(':')) else {
-            return Ok(false);
-        };
-        match json.map(serde_json::from_str::<T>) {
-            Some(Ok(value)) => self.insert(key, value),
-            Some(Err(cause)) => return Err(Error::system(format!("The record {stored_key} is damaged: {cause}"))),
+        let Some(key) = own_key(self.kind, stored_key) else { return Ok(false) };
+        match json {
+            Some(json) => self.insert(key, parse::<T>(stored_key, json)?),
             None => drop(self.remove(key)),
         }
         Ok(true)
+    }
+
+    fn load(&mut self, stored: &[(String, String)]) -> Result<()> {
+        self.clear();
+        for (stored_key, json) in stored {
+            if let Some(key) = own_key(self.kind, stored_key) {
+                self.entries.insert(key.to_owned(), parse(stored_key, json)?);
+            }
+        }
+        Ok(())
     }
 
     fn remove_all(&mut self) {
@@ -192,6 +207,15 @@ impl<T: Serialize + DeserializeOwned> Journal for Records<T> {
             };
         }
     }
+}
+
+fn own_key<'a>(kind: &str, stored_key: &'a str) -> Option<&'a str> {
+    stored_key.strip_prefix(kind)?.strip_prefix(':')
+}
+
+fn parse<T: DeserializeOwned>(stored_key: &str, json: &str) -> Result<Rc<T>> {
+    let damaged = |cause| Error::system(format!("The record {stored_key} is damaged: {cause}"));
+    serde_json::from_str(json).map(Rc::new).map_err(damaged)
 }
 
 fn json<T: Serialize>(value: &T) -> String {

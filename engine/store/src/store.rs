@@ -4,7 +4,7 @@ use arrow_buffer::Buffer;
 use async_trait::async_trait;
 use skep_error::{Error, Result, text};
 
-use crate::{BlockId, Write};
+use crate::{BlockId, Update, Write};
 
 /// Raised whenever an older Skep would misread what this one writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -61,7 +61,12 @@ pub trait Store {
     /// Asked before each statement, so it must be cheap.
     async fn generation(&self) -> Result<u64>;
 
-    /// Makes all of `commit` durable, or none of it.
+    /// What the commits after `from`, up to `to`, did, in order. A store that does not know must be loaded again.
+    fn updates(&self, _from: u64, _to: u64) -> Option<Vec<Update>> {
+        None
+    }
+
+    /// Makes all of `commit` durable, or none of it. One that only deletes must work on a full store.
     async fn commit(&self, commit: Commit<'_>) -> Result<Committed>;
 
     /// The block must be durable by the time that the next commit is.
@@ -74,13 +79,33 @@ pub trait Store {
 
     /// For blocks that no record refers to. Ids that are not there are ignored.
     async fn delete_blocks(&self, ids: &[BlockId]) -> Result<()>;
+
+    /// Whether it is certain that no other tab or process has this store open.
+    async fn is_alone(&self) -> bool {
+        false
+    }
+
+    /// Asks the others to hold their commits back, or lets them go on. This is for fairness: safety needs only the
+    /// generation.
+    fn claim_turn(&self, _claims: bool) {}
+
+    /// Whether another has claimed the turn. If so, it answers only after a pause.
+    async fn must_wait(&self) -> bool {
+        false
+    }
 }
 
+const MISSING_BLOCK: &str = "Could not obtain block";
+
 pub fn missing_block(id: BlockId) -> Error {
-    Error::system(format!("Could not obtain block {id}")).with_hint(text!(
-        "Another tab or process may have just deleted the file. Run the statement again.",
-        "该文件可能刚被另一个标签页或进程删除。请重新执行这条语句。"
+    Error::system(format!("{MISSING_BLOCK} {id}")).with_hint(text!(
+        "If another tab or process has just deleted the file, try again. Otherwise hdfs fsck / names the damaged files.",
+        "如果该文件刚被另一个标签页或进程删除，请重试；否则可用 hdfs fsck / 找出损坏的文件。"
     ))
+}
+
+pub fn is_missing_block(error: &Error) -> bool {
+    error.message().contains(MISSING_BLOCK)
 }
 
 const STORAGE_FULL: &str = "The browser's storage for this site is full";
@@ -94,5 +119,5 @@ pub fn storage_full() -> Error {
 }
 
 pub fn is_storage_full(error: &Error) -> bool {
-    error.message() == STORAGE_FULL
+    error.message().contains(STORAGE_FULL)
 }

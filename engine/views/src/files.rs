@@ -11,8 +11,6 @@ use skep_settings::keys;
 use crate::catalog;
 
 const MOST_SPLITS: u64 = 1 << 20;
-/// Where the page's scripts travel in an exported workspace.
-const SCRIPTS_FILE: &str = "/opt/skep/scripts.json";
 
 pub fn uri(location: &Location) -> Uri {
     if location.disk == Disk::Hdfs { Uri::hdfs(&location.path) } else { Uri::local(&location.path) }
@@ -47,12 +45,8 @@ pub fn list(session: &Session, directories: Vec<(Location, u32)>) -> Vec<Listing
         }
     };
     let listing = |((directory, limit), uri): ((Location, u32), &Uri)| {
-        let children = files.list(uri).ok().filter(|_| files.is_directory(uri))?;
-        Some(Listing {
-            directory,
-            entries: children.iter().take(limit as usize).map(entry).collect(),
-            total: children.len() as u32,
-        })
+        let (first, total) = files.list_first(uri, limit as usize).ok().filter(|_| files.is_directory(uri))?;
+        Some(Listing { directory, entries: first.iter().map(entry).collect(), total: total as u32 })
     };
     directories.into_iter().zip(&uris).filter_map(listing).collect()
 }
@@ -103,18 +97,4 @@ pub async fn edit(session: &mut Session, edit: &FileEdit) -> Result<()> {
         result.map_err(plainly)
     });
     changed.await
-}
-
-pub async fn export_workspace(session: &mut Session, scripts: &str) -> Result<Vec<u8>> {
-    // An export is what a user does about a full disk, so it goes on without the scripts if they cannot be written.
-    session
-        .change_files(async |files| Ok(files.write(&Uri::local(SCRIPTS_FILE), scripts.as_bytes()).await?))
-        .await
-        .ok();
-    session.export_workspace().await
-}
-
-pub async fn import_workspace(session: &mut Session, zip: &[u8]) -> Result<Vec<u8>> {
-    session.import_workspace(zip).await?;
-    Ok(session.files().read(&Uri::local(SCRIPTS_FILE)).await.unwrap_or_default())
 }

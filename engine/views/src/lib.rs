@@ -33,6 +33,11 @@ pub struct Views {
 }
 
 impl Views {
+    /// Empty until the terminal has been opened, and while it runs a command.
+    pub fn terminal(&self) -> &Cell<Option<Shell>> {
+        &self.shell
+    }
+
     /// Answers a request that needs no session, so that rows still scroll while a statement runs.
     pub fn answer_alone(&self, request: &Request) -> Option<Answer> {
         let mut results = self.results.borrow_mut();
@@ -97,8 +102,6 @@ impl Views {
             Request::PrepareImport { file, choices } => wizard::prepare(session, &file, &choices).await?,
             Request::Undoable => Reply::Undoable(session.undoable().collect()),
             Request::Undo { commit } => session.undo(commit).await.map(|_| Reply::Done)?,
-            Request::ExportWorkspace { scripts } => Reply::Bytes(files::export_workspace(session, &scripts).await?),
-            Request::ImportWorkspace { zip } => Reply::Bytes(files::import_workspace(session, &zip).await?),
             Request::ResetWorkspace => session.reset_workspace().await.map(|()| Reply::Done)?,
             Request::ReadLesson { markdown, language } => Reply::Lesson(Lesson::parse(&markdown, language)?.view),
             Request::PrepareLesson { markdown } => {

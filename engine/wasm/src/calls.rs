@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use js_sys::{ArrayBuffer, Uint8Array};
+use js_sys::{Map, Uint8Array};
 use serde::Serialize;
-use skep_driver::{Client, Host, Outcome, Session};
+use skep_driver::{Host, Outcome, Session};
 use skep_error::{Error, Result};
-use skep_protocol::{decode, encode};
+use skep_protocol::{Request, decode, encode};
 use skep_shell::{CLEAR_SCREEN, Event, Shell};
 use skep_views::Views;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 
-use crate::js::{export_bytes, import_bytes, object};
+use crate::js::object;
+use crate::keepsake::{Keepsake, Part, saved_shell};
 use crate::page::{self, Call, CallId};
 use crate::{files, rows};
 
@@ -20,8 +21,7 @@ pub struct Api {
     views: Rc<Views>,
     /// That of `shell()`. The workbench's terminal has its own.
     shell: Shell,
-    /// The session's client, as the page last heard of it.
-    saved_state: Vec<u8>,
+    keepsake: Rc<Keepsake>,
 }
 
 /// The reply to a call that needs no session, and so need not wait for its turn.
@@ -35,12 +35,13 @@ fn encoded(message: &impl Serialize) -> JsValue {
 }
 
 impl Api {
-    pub async fn open(host: Host, state: &JsValue, views: Rc<Views>) -> Result<Self> {
-        let restore = |state| postcard::from_bytes(&import_bytes(state)).expect("this module wrote the state");
-        let client = state.dyn_ref::<ArrayBuffer>().map_or_else(|| Client::new("root"), restore);
-        let mut session = Session::open(host, client).await?;
+    pub async fn open(host: Host, saved: &Map, views: Rc<Views>) -> Result<Self> {
+        let keepsake = Rc::new(Keepsake::default());
+        let mut session = keepsake.open_session(host, saved).await?;
         skep_shell::attach(&mut session);
-        Ok(Self { shell: Shell::new(&session), session, views, saved_state: Vec::new() })
+        views.terminal().set(saved_shell(saved, Part::Terminal));
+        let shell = saved_shell(saved, Part::Shell).unwrap_or_else(|| Shell::new(&session));
+        Ok(Self { session, views, shell, keepsake })
     }
 
     pub async fn answer(&mut self, id: CallId, call: Call) -> Result<JsValue> {
@@ -58,20 +59,29 @@ impl Api {
                 files::write(&mut self.session, &path, &data, &report).await.map(nothing)
             }
             Call::ReadFile { path } => files::read(&mut self.session, &path).await.map(JsValue::from),
-            Call::Request { bytes } => {
-                let emit = Rc::new(move |event| page::post_event(id, encoded(&event)));
-                Ok(encoded(&self.views.answer(&mut self.session, decode(&bytes.to_vec())?, emit).await))
-            }
+            Call::ExportWorkspace { scripts } => files::export_workspace(&mut self.session, scripts).await,
+            Call::ImportWorkspace { data } => files::import_workspace(&mut self.session, &data).await,
+            Call::Request { bytes } => self.request(id, decode(&bytes.to_vec())?).await,
         };
-        self.save_state();
+        self.keepsake.keep_session(&self.session);
         reply
+    }
+
+    async fn request(&mut self, id: CallId, request: Request) -> Result<JsValue> {
+        let is_typed = matches!(request, Request::Terminal { .. });
+        let emit = Rc::new(move |event| page::post_event(id, encoded(&event)));
+        let answer = self.views.answer(&mut self.session, request, emit).await;
+        if is_typed && let Some(terminal) = self.views.terminal().take() {
+            self.keepsake.keep_shell(Part::Terminal, &terminal);
+            self.views.terminal().set(Some(terminal));
+        }
+        Ok(encoded(&answer))
     }
 
     /// Each result is sent as soon as it is there, so that a crash later in the script does not lose it.
     async fn run(&mut self, id: CallId, script: &str) {
         for statement in skep_parser::split_script(script) {
             let outcome = self.session.execute(&statement.text, &mut |_| {}).await;
-            self.save_state();
             page::post_event(id, self.result(&outcome));
             if outcome.error.is_some() || outcome.quits {
                 break;
@@ -88,6 +98,7 @@ impl Api {
             Event::Edit(_) => stderr.extend_from_slice(b"There is no editor here; use writeFile or a here-document\n"),
         };
         let status = self.shell.run(&mut self.session, line, &mut keep).await;
+        self.keepsake.keep_shell(Part::Shell, &self.shell);
         let text = |bytes| JsValue::from_str(&String::from_utf8_lossy(bytes));
         object(&[("stdout", &text(&stdout)), ("stderr", &text(&stderr)), ("status", &status.into())])
     }
@@ -102,13 +113,5 @@ impl Api {
             ("log", &outcome.stderr(language).into()),
             ("error", &outcome.error.as_ref().map_or(JsValue::NULL, failure)),
         ])
-    }
-
-    fn save_state(&mut self) {
-        let state = postcard::to_allocvec(&self.session.client).expect("a client is plain data");
-        if state != self.saved_state {
-            page::post("state", export_bytes(&state).into(), None);
-            self.saved_state = state;
-        }
     }
 }

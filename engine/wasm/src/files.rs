@@ -1,10 +1,12 @@
 //! Uploads and downloads, a block at a time, so that a file's size costs no wasm memory.
 
-use js_sys::{ArrayBuffer, Reflect, Uint8Array};
+use std::io::{self, BufWriter, Write};
+
+use js_sys::{Array, ArrayBuffer, Reflect, Uint8Array};
 use skep_driver::{Host, Session};
 use skep_error::{Error, Result, text};
-use skep_hdfs::{BlockWriter, Uri};
-use skep_store::{BLOCK_BYTES, is_storage_full};
+use skep_hdfs::{BlockWriter, FileSystems, Uri};
+use skep_store::BLOCK_BYTES;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
@@ -17,24 +19,22 @@ fn resolve(path: &str) -> Result<Uri> {
 
 /// `data` is a `Blob` or an `ArrayBuffer`.
 pub async fn write(session: &mut Session, path: &str, data: &JsValue, report: &dyn Fn(f64)) -> Result<()> {
-    let uri = resolve(path)?;
-    match upload(session, &uri, data, report).await {
-        Err(error) if is_storage_full(&error) && session.make_room().await => upload(session, &uri, data, report).await,
-        ended => ended,
-    }
+    let (uri, host) = (resolve(path)?, session.host().clone());
+    session.refresh().await?;
+    let upload = async |files: &mut FileSystems| {
+        let mut writer = files.block_writer();
+        copy(data, &mut writer, &host, report).await?;
+        Ok(files.create(&uri, writer.finish().await?)?)
+    };
+    session.change_files(upload).await
 }
 
-async fn upload(session: &mut Session, uri: &Uri, data: &JsValue, report: &dyn Fn(f64)) -> Result<()> {
-    let mut writer = session.files().block_writer();
-    if let Err(error) = copy(data, &mut writer, session.host(), report).await {
-        writer.abandon().await;
-        return Err(error);
-    }
-    session.create_file(uri, writer.finish().await?).await
+fn size_of(data: &JsValue) -> f64 {
+    data.dyn_ref().map_or_else(|| data.unchecked_ref::<ArrayBuffer>().byte_length().into(), Blob::size)
 }
 
 async fn copy(data: &JsValue, writer: &mut BlockWriter, host: &Host, report: &dyn Fn(f64)) -> Result<()> {
-    let size = data.dyn_ref().map_or_else(|| data.unchecked_ref::<ArrayBuffer>().byte_length().into(), Blob::size);
+    let size = size_of(data);
     let end_of = |start: f64| size.min(start + BLOCK_BYTES as f64);
     let mut start = 0.0;
     let mut next = read_piece(data, start, end_of(start));
@@ -86,9 +86,45 @@ pub async fn read(session: &mut Session, path: &str) -> Result<Uint8Array> {
     Ok(bytes)
 }
 
+/// Gives a `Blob`, whose parts the browser may keep on disk.
+pub async fn export_workspace(session: &mut Session, scripts: Option<String>) -> Result<JsValue> {
+    let parts = Array::new();
+    session.export_workspace(scripts, &mut BufWriter::with_capacity(BLOCK_BYTES, Parts(&parts))).await?;
+    Ok(blob_of(&parts).into())
+}
+
+struct Parts<'a>(&'a Array);
+
+impl Write for Parts<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.push(&blob_of(&Array::of1(&Uint8Array::from(bytes))));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn blob_of(parts: &Array) -> Blob {
+    Blob::new_with_blob_sequence(parts).expect("bytes and blobs make a blob")
+}
+
+pub async fn import_workspace(session: &mut Session, data: &JsValue) -> Result<JsValue> {
+    let (size, mut zip) = (size_of(data), Vec::new());
+    zip.try_reserve_exact(size as usize).map_err(|_| Error::system("This workspace is too large to hold in memory"))?;
+    while (zip.len() as f64) < size {
+        session.host().checkpoint().await?;
+        let start = zip.len() as f64;
+        zip.extend(read_piece(data, start, size.min(start + BLOCK_BYTES as f64)).await.map_err(unreadable)?.to_vec());
+    }
+    session.refresh().await?;
+    Ok(session.import_workspace(&zip).await?.into())
+}
+
 /// `Uint8Array::new_with_length` would throw.
 fn allocate(length: u64) -> Option<Uint8Array> {
-    let arguments = js_sys::Array::of1(&u32::try_from(length).ok()?.into());
+    let arguments = Array::of1(&u32::try_from(length).ok()?.into());
     Some(
         Reflect::construct(field(&scope(), "Uint8Array").unchecked_ref::<js_sys::Function>(), &arguments)
             .ok()?

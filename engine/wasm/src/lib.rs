@@ -7,6 +7,7 @@ mod coordinator;
 mod files;
 mod host;
 mod js;
+mod keepsake;
 mod page;
 mod pool;
 mod rows;

@@ -22,9 +22,9 @@ pub struct Greeting {
     pub name: String,
     pub workers: usize,
     pub history: bool,
-    /// The bytes in which the coordinator before this one last described its session, if there was one.
+    /// What the coordinator before this one saved of its session. Empty if there was none.
     #[serde(with = "preserve")]
-    pub state: JsValue,
+    pub state: js_sys::Map,
 }
 
 #[derive(Deserialize)]
@@ -61,6 +61,13 @@ pub enum Call {
     },
     ReadFile {
         path: String,
+    },
+    ExportWorkspace {
+        scripts: Option<String>,
+    },
+    ImportWorkspace {
+        #[serde(with = "preserve")]
+        data: JsValue,
     },
     Request {
         #[serde(with = "preserve")]

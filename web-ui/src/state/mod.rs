@@ -55,6 +55,7 @@ pub struct Work {
 pub enum WorkKind {
     Script { source: Option<Source>, first_statement: u32 },
     Upload { name: AttrValue, bytes_done: f64, bytes: f64 },
+    Transfer(AttrValue),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,6 +1,6 @@
 //! The bar at the top: whether work is being saved, and what applies to the whole workspace.
 
-use skep_protocol::{Language, Request};
+use skep_protocol::Language;
 use yew::prelude::*;
 
 use crate::env::Env;
@@ -10,7 +10,7 @@ use crate::widgets::{Button, Icon, menu, span};
 pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
     let saved = state.saved.clone();
     let export = with!([env] move |_| {
-        env.download_reply(Request::ExportWorkspace { scripts: super::storage::to_json(&saved) }, "skep-workspace.zip".into());
+        super::workspace::export(env.clone(), super::storage::to_json(&saved));
     });
     let ask = |label, icon, dialog| {
         Button::new(label, env.on(Action::ShowDialog(Some(dialog)))).icon(icon).disabled(env.busy)
@@ -18,7 +18,7 @@ pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
     let items = vec![
         Button::new(t!(env, "Open the sample", "打开示例"), with!([env] move |_| open_sample(env.clone())))
             .icon(Icon::Hive),
-        Button::new(t!(env, "Export workspace", "导出工作区"), export).icon(Icon::Download),
+        Button::new(t!(env, "Export workspace", "导出工作区"), export).icon(Icon::Download).disabled(env.busy),
         ask(t!(env, "Import workspace", "导入工作区"), Icon::Upload, Dialog::ImportWorkspace),
         ask(t!(env, "Reset everything", "全部重置"), Icon::Trash, Dialog::Reset),
     ];

@@ -103,6 +103,7 @@ pub fn progress(env: &Env, state: &State, work: &Work) -> Html {
             let figure = format!("{} / {}", figures::size(*bytes_done as u64), figures::size(*bytes as u64));
             (t!(env, "Uploading {name}", "正在上传 {name}"), figure, Some(percent(*bytes_done, *bytes)))
         }
+        (WorkKind::Transfer(words), _) => (words.clone(), String::new(), None),
         (_, stage) => {
             let what =
                 running.map_or_else(|| t!(env, "Running…", "正在运行…"), |running| figures::gist(&running.text).into());

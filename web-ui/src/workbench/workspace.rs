@@ -1,16 +1,15 @@
-//! The two dialogs that replace the whole workspace.
+//! Exporting the whole workspace, and the two dialogs that replace it.
 
-use js_sys::Uint8Array;
-use skep_protocol::{Failure, Reply, Request};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{File, HtmlInputElement};
+use skep_protocol::{Failure, Request};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{AbortSignal, File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::dialogs::footer;
 use super::storage;
 use crate::env::{Env, use_env};
 use crate::hooks::use_local;
-use crate::state::{Action, Saved};
+use crate::state::{Action, Saved, Work, WorkKind};
 use crate::widgets::{Button, Modal};
 
 pub fn reset_dialog(env: &Env) -> Html {
@@ -66,15 +65,31 @@ pub fn ImportDialog() -> Html {
 }
 
 async fn import(env: &Env, file: File) -> Result<(), Failure> {
-    let unreadable = |_| Failure::new(&t!(env, "The file could not be read", "无法读取该文件"));
-    let zip = Uint8Array::new(&JsFuture::from(file.array_buffer()).await.map_err(unreadable)?).to_vec();
-    if let Reply::Bytes(json) = env.engine.ask(&Request::ImportWorkspace { zip }).await? {
-        let saved = str::from_utf8(&json).ok().and_then(storage::from_json);
-        env.dispatch(Action::ReplaceWorkspace {
-            scripts: saved.map(|saved| saved.scripts).unwrap_or_default(),
-            reset: false,
-        });
-        env.notify(t!(env, "Workspace imported", "工作区已导入"));
-    }
+    let imported =
+        env.engine.import_workspace(&file, &begin(env, t!(env, "Importing the workspace", "正在导入工作区"))).await;
+    env.dispatch(Action::EndWork);
+    let saved: Option<Saved> = imported?.as_deref().and_then(storage::from_json);
+    env.dispatch(Action::ReplaceWorkspace {
+        scripts: saved.map(|saved| saved.scripts).unwrap_or_default(),
+        reset: false,
+    });
+    env.notify(t!(env, "Workspace imported", "工作区已导入"));
     Ok(())
+}
+
+pub fn export(env: Env, scripts: String) {
+    spawn_local(async move {
+        let cancel = begin(&env, t!(env, "Exporting the workspace", "正在导出工作区"));
+        let zip = env.engine.export_workspace(&scripts, &cancel).await;
+        env.dispatch(Action::EndWork);
+        zip.map_or_else(|failure| env.complain(failure), |zip| crate::bridge::download("skep-workspace.zip", &zip));
+    });
+}
+
+/// Shows the progress bar, and gives the signal of its Cancel button.
+fn begin(env: &Env, words: AttrValue) -> AbortSignal {
+    let cancel = crate::commands::new_controller();
+    let signal = cancel.signal();
+    env.dispatch(Action::SetWork(Work { cancel: Some(cancel), kind: WorkKind::Transfer(words) }));
+    signal
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use skep_error::Result;
-use skep_store::{Commit, Committed, FORMAT_VERSION, Snapshot};
+use skep_store::{Commit, Committed, FORMAT_VERSION, Recent, Snapshot, Update};
 
 use super::{io_error, sync_folder};
 
@@ -43,6 +43,7 @@ struct Seen {
     /// Up to the end of the first line after the header.
     first_bytes: u64,
     records: BTreeMap<String, String>,
+    recent: Recent,
 }
 
 impl Seen {
@@ -66,6 +67,15 @@ impl RecordLog {
 
     pub fn generation(&mut self) -> Result<u64> {
         self.up_to_date(|log| Ok(log.seen.generation()))
+    }
+
+    pub fn updates(&self, from: u64, to: u64) -> Option<Vec<Update>> {
+        self.seen.recent.between(from, to)
+    }
+
+    /// Runs `action` while no other process reads or writes the records.
+    pub fn exclusively<T>(&mut self, action: impl FnOnce() -> io::Result<T>) -> Result<T> {
+        self.up_to_date(|_| action())
     }
 
     pub fn commit(&mut self, commit: Commit<'_>) -> Result<Committed> {
@@ -123,14 +133,18 @@ impl RecordLog {
 
     fn take_in(&mut self, line: Line<'_>, bytes: usize) {
         let seen = &mut self.seen;
+        seen.bytes += bytes as u64;
+        seen.lines += 1;
+        if seen.lines > 1 && Recent::has_room_for(line.len()) {
+            let updates = line.iter().map(|(key, value)| (key.clone(), value.map(|json| json.get().to_owned())));
+            seen.recent.push(seen.generation(), updates.collect());
+        }
         for (key, value) in line {
             match value {
                 Some(value) => seen.records.insert(key, value.get().to_owned()),
                 None => seen.records.remove(&key),
             };
         }
-        seen.bytes += bytes as u64;
-        seen.lines += 1;
         if seen.lines == 1 {
             seen.first_bytes = seen.bytes;
         }

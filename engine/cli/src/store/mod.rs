@@ -2,6 +2,7 @@
 
 mod blocks;
 mod log;
+mod neighbours;
 
 use std::cell::RefCell;
 use std::io;
@@ -10,10 +11,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use skep_error::{Error, Result};
-use skep_store::{BlockId, Buffer, Commit, Committed, MemoryStore, Snapshot, Store};
+use skep_store::{BlockId, Buffer, Commit, Committed, MemoryStore, Snapshot, Store, Update};
 
 pub use blocks::{Blocks, Loan, locked};
 use log::RecordLog;
+use neighbours::Neighbours;
 
 pub struct NativeStore {
     records: Backing,
@@ -22,14 +24,17 @@ pub struct NativeStore {
 
 enum Backing {
     Memory(MemoryStore),
-    Log(RefCell<RecordLog>),
+    Log(Box<RefCell<RecordLog>>, Neighbours),
 }
 
 impl NativeStore {
     /// A store in the folder `home`, or in memory if there is none.
     pub fn open(home: Option<&Path>) -> Result<Self> {
         let records = match home {
-            Some(home) => Backing::Log(RecordLog::open(home).map_err(|cause| io_error(home, &cause))?.into()),
+            Some(home) => {
+                let open = || Ok(Backing::Log(Box::new(RecordLog::open(home)?.into()), Neighbours::join(home)?));
+                open().map_err(|cause| io_error(home, &cause))?
+            }
             None => Backing::Memory(MemoryStore::default()),
         };
         Ok(Self { records, blocks: Arc::new(Blocks::new(home.map(|home| home.join("blocks")))) })
@@ -41,22 +46,27 @@ impl Store for NativeStore {
     async fn load(&self) -> Result<Snapshot> {
         match &self.records {
             Backing::Memory(memory) => memory.load().await,
-            Backing::Log(log) => log.borrow_mut().load(),
+            Backing::Log(log, _) => log.borrow_mut().load(),
         }
     }
 
     async fn generation(&self) -> Result<u64> {
         match &self.records {
             Backing::Memory(memory) => memory.generation().await,
-            Backing::Log(log) => log.borrow_mut().generation(),
+            Backing::Log(log, _) => log.borrow_mut().generation(),
         }
+    }
+
+    fn updates(&self, from: u64, to: u64) -> Option<Vec<Update>> {
+        let Backing::Log(log, _) = &self.records else { return None };
+        log.borrow().updates(from, to)
     }
 
     async fn commit(&self, commit: Commit<'_>) -> Result<Committed> {
         self.blocks.sync()?;
         let committed = match &self.records {
             Backing::Memory(memory) => memory.commit(commit).await?,
-            Backing::Log(log) => log.borrow_mut().commit(commit)?,
+            Backing::Log(log, _) => log.borrow_mut().commit(commit)?,
         };
         if committed == Committed::Done {
             // The commit stands either way: a block that stays behind is swept up later.
@@ -79,6 +89,21 @@ impl Store for NativeStore {
 
     async fn delete_blocks(&self, ids: &[BlockId]) -> Result<()> {
         self.blocks.delete(ids)
+    }
+
+    async fn is_alone(&self) -> bool {
+        let Backing::Log(log, neighbours) = &self.records else { return false };
+        log.borrow_mut().exclusively(|| neighbours.is_alone()).unwrap_or(false)
+    }
+
+    fn claim_turn(&self, claims: bool) {
+        if let Backing::Log(_, neighbours) = &self.records {
+            neighbours.claim_turn(claims);
+        }
+    }
+
+    async fn must_wait(&self) -> bool {
+        matches!(&self.records, Backing::Log(_, neighbours) if neighbours.must_wait())
     }
 }
 

@@ -64,7 +64,7 @@ impl Execution<'_, '_> {
         let class = declaration::read(&class.value, &file, &declared).map_err(|error| error.about(class.span))?;
         let client = &mut self.session.client;
         client.files = added;
-        client.catalog.macros.remove(&name.name.name);
+        client.catalog.remove_macro(&name.name.name);
         client.catalog.functions.insert(Script { name: call_name(&name.name.name), file, role: Role::Function(class) });
         Ok(())
     }

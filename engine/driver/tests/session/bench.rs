@@ -50,6 +50,12 @@ impl Bench {
         block_on(write).unwrap();
     }
 
+    pub fn exported(&mut self) -> Vec<u8> {
+        let mut zip = Vec::new();
+        block_on(self.session.export_workspace(None, &mut zip)).unwrap();
+        zip
+    }
+
     /// The files as this session sees them, and the metastore as it is stored and as this session sees it.
     pub fn picture(&self) -> Picture {
         let (files, metastore) = (self.session.files(), self.session.metastore());

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use futures::FutureExt;
 use futures::executor::block_on;
-use skep_hdfs::Uri;
 
+use crate::bench::Bench;
 use crate::faulty::Fault;
 use crate::workload::{prepared, script};
 
@@ -33,6 +34,7 @@ fn survives(fault: Fault) {
         }
         let reopened = struck.reopened();
         assert_eq!((reopened.picture(), reopened.orphans()), (calm.picture(), BTreeSet::new()), "seed {seed}");
+        assert_eq!(block_on(struck.session.audit()).unwrap().stray_records, [""; 0]);
     }
 }
 
@@ -61,12 +63,36 @@ fn a_statement_that_is_overtaken_runs_again() {
 }
 
 #[test]
-fn two_sessions_see_each_other() {
-    let mut first = prepared(false);
-    let mut second = first.reopened();
-    second.ok("insert into t values (4, 'white')");
-    first.ok("insert into t values (5, 'yellow')");
-    assert_eq!(second.ok("select sum(id) from t").output.stdout(), "15\n");
+fn two_sessions_that_take_turns_end_as_one_does() {
+    for seed in SEEDS {
+        let (first, mut alone) = (prepared(false), prepared(false));
+        let mut second = Bench::open(first.store.clone(), 0, false);
+        // The same hour gives the same times, and these ids are ones that the first never reaches.
+        (0..100_000).for_each(|_| _ = second.session.files().writers().next());
+        second.session.client = first.session.client.clone();
+        let (mut pair, mut random) = ([first, second], fastrand::Rng::with_seed(seed));
+        for statement in script(seed) {
+            let bench = &mut pair[random.usize(..2)];
+            assert_eq!(bench.run(statement).error, alone.run(statement).error, "{statement}");
+            assert_eq!((bench.picture(), bench.orphans()), (alone.picture(), BTreeSet::new()), "{statement}");
+        }
+    }
+}
+
+#[test]
+fn a_query_whose_file_another_session_deletes_runs_again() {
+    let mut reader = prepared(false);
+    reader.ok("insert overwrite table t values (4, 'white')");
+    let mut writer = Some(reader.reopened());
+    let mut overwrite_meanwhile = |event: skep_driver::Event| {
+        if let Some(mut writer) = writer.take_if(|_| matches!(event, skep_driver::Event::Planned(_))) {
+            let overwritten =
+                writer.session.execute("insert overwrite table t values (5, 'yellow')", &mut |_| {}).now_or_never();
+            assert_eq!(overwritten.unwrap().error, None);
+        }
+    };
+    let outcome = block_on(reader.session.execute("select sum(id) from t", &mut overwrite_meanwhile));
+    assert_eq!((outcome.error, outcome.output.stdout().as_str()), (None, "5\n"));
 }
 
 #[test]
@@ -81,15 +107,4 @@ fn a_cancelled_statement_changes_nothing() {
     let outcome = block_on(bench.session.execute("insert overwrite table t values (9, 'x')", &mut cancel_late));
     assert_eq!(outcome.error, Some(skep_error::Error::cancelled()));
     assert_eq!((bench.picture(), bench.orphans()), (before, BTreeSet::new()));
-}
-
-#[test]
-fn an_upload_whose_blocks_were_swept_makes_no_file() {
-    let mut bench = prepared(false);
-    let mut writer = bench.session.files().block_writer();
-    block_on(writer.push(b"slow")).unwrap();
-    let (content, uri) = (block_on(writer.finish()).unwrap(), Uri::local("/root/slow"));
-    bench.reopened();
-    assert!(block_on(bench.session.create_file(&uri, content)).is_err());
-    assert!(!bench.session.files().exists(&uri));
 }

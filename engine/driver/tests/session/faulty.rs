@@ -1,10 +1,10 @@
 //! A store that fails when it is told to.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use async_trait::async_trait;
 use skep_error::{Error, Result};
-use skep_store::{BlockId, Buffer, Commit, Committed, MemoryStore, Snapshot, Store};
+use skep_store::{BlockId, Buffer, Commit, Committed, MemoryStore, Recent, Snapshot, Store, Update};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -24,6 +24,10 @@ pub struct FaultyStore {
     has_struck: Cell<bool>,
     /// The most blocks that it holds.
     pub quota: Cell<Option<usize>>,
+    /// It takes nothing but deletions.
+    pub is_brimful: Cell<bool>,
+    pub is_alone: Cell<bool>,
+    recent: RefCell<Recent>,
 }
 
 impl FaultyStore {
@@ -66,12 +70,28 @@ impl Store for FaultyStore {
     }
 
     async fn commit(&self, commit: Commit<'_>) -> Result<Committed> {
-        self.pass().await?.commit(commit).await
+        if self.is_brimful.get() && commit.writes.iter().any(|write| write.after.is_some()) {
+            return Err(skep_store::storage_full());
+        }
+        let committed = self.pass().await?.commit(commit).await?;
+        if committed == Committed::Done {
+            let updates = commit.writes.iter().map(|write| (write.key.clone(), write.after.clone()));
+            self.recent.borrow_mut().push(commit.base + 1, updates.collect());
+        }
+        Ok(committed)
+    }
+
+    fn updates(&self, from: u64, to: u64) -> Option<Vec<Update>> {
+        self.recent.borrow().between(from, to)
+    }
+
+    async fn is_alone(&self) -> bool {
+        self.is_alone.get()
     }
 
     async fn put_block(&self, id: BlockId, bytes: Buffer) -> Result<()> {
         let held = self.inner.list_blocks().await?.len();
-        if self.quota.get().is_some_and(|quota| held >= quota) {
+        if self.is_brimful.get() || self.quota.get().is_some_and(|quota| held >= quota) {
             return Err(skep_store::storage_full());
         }
         self.pass().await?.put_block(id, bytes).await

@@ -7,5 +7,6 @@ mod faulty;
 mod nulls;
 mod settings;
 mod undo;
+mod upkeep;
 mod workload;
 mod workspace;

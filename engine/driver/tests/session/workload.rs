@@ -12,6 +12,10 @@ pub fn prepared(keeps_history: bool) -> Bench {
     bench.ok(&format!("create table b (id int, name string) clustered by (id) into 2 buckets {DELIMITED}"));
     bench.ok("load data local inpath 'teas.txt' into table t");
     bench.ok("set hive.exec.dynamic.partition.mode=nonstrict");
+    bench.ok("set hive.support.concurrency=true");
+    bench.ok("set hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager");
+    bench.ok("create table a (id int, name string) stored as orc tblproperties ('transactional' = 'true')");
+    bench.ok("insert into a values (1, 'old'), (7, 'kept')");
     bench
 }
 
@@ -28,6 +32,8 @@ pub fn script(seed: u64) -> Vec<&'static str> {
         "from t insert into b select * insert overwrite directory '/out' select id",
         "insert overwrite local directory 'out' select name, count(*) from t group by name",
         "insert into t select id, assert_true(id < 0) from t",
+        "merge into a using (select distinct id from t) s on a.id = s.id \
+         when matched then update set name = 'new' when not matched then insert values (s.id, 'added')",
         "create table c as select * from t",
         "alter table p drop partition (name = 'green')",
         "alter table c rename to d",

@@ -12,7 +12,7 @@ fn a_workspace_survives_the_round_trip_and_reset_leaves_a_new_one() {
     let mut source = prepared(false);
     source.write("/root/odd \\..\\ 名:100%", "");
     script(0).into_iter().for_each(|statement| drop(source.run(statement)));
-    let zip = block_on(source.session.export_workspace()).unwrap();
+    let zip = source.exported();
 
     let mut target = Bench::new(true);
     target.ok("create database replaced");
@@ -25,7 +25,7 @@ fn a_workspace_survives_the_round_trip_and_reset_leaves_a_new_one() {
 #[test]
 fn a_damaged_workspace_is_refused_or_reads_the_same() {
     let mut bench = prepared(false);
-    let (zip, before) = (block_on(bench.session.export_workspace()).unwrap(), bench.picture());
+    let (zip, before) = (bench.exported(), bench.picture());
     let mut random = fastrand::Rng::with_seed(0);
     let mut refused = 0;
     for _ in 0..300 {

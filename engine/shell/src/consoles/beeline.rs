@@ -1,5 +1,6 @@
 //! The `beeline` command. Whatever server a URL names, it is this warehouse.
 
+use serde::{Deserialize, Serialize};
 use skep_driver::Outcome;
 use skep_error::{Class, Error};
 use skep_parser::ast::Statement;
@@ -62,13 +63,13 @@ const FLAGS: &[Flag] = &[
     (&["color", "verbose", "incremental", "maxWidth", "fastConnect"], false),
 ];
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Beeline {
     /// Of the connection, if there is one.
     url: Option<String>,
     login: Option<Login>,
     /// `--hiveconf` and `--hivevar`, for each connection.
-    assignments: Vec<(&'static str, String)>,
+    assignments: Vec<(String, String)>,
     layout: Layout,
     is_silent: bool,
     pub forces: bool,
@@ -76,6 +77,7 @@ pub(super) struct Beeline {
 }
 
 /// A `!connect` that is asking its questions.
+#[derive(Serialize, Deserialize)]
 struct Login {
     url: String,
     user: Option<String>,
@@ -123,7 +125,7 @@ impl Beeline {
                 self.layout.header_interval = value.parse().map_err(|_| failed(format!("Not a number: {value}")))?
             }
             "showheader" => self.layout.shows_header = is_on,
-            "nullemptystring" => self.layout.null = if is_on { "" } else { "NULL" },
+            "nullemptystring" => self.layout.hides_null = is_on,
             "silent" => self.is_silent = is_on,
             "force" => self.forces = is_on,
             "color" | "verbose" | "incremental" | "maxwidth" => {}
@@ -260,7 +262,8 @@ impl Console {
             None if server.is_empty() => shell.state.hadoop_user(),
             None => "anonymous",
         };
-        let mut assignments = beeline.assignments.clone();
+        let mut assignments: Vec<_> =
+            beeline.assignments.iter().map(|(name, value)| (&**name, value.clone())).collect();
         for (option, list) in [("hiveconf", properties), ("hivevar", variables)] {
             assignments.extend(list.split(';').filter(|pair| !pair.is_empty()).map(|pair| (option, pair.into())));
         }
@@ -298,7 +301,7 @@ impl Interpreter<'_, '_> {
         for (name, value) in &options {
             match *name {
                 "help" => return self.print_line(USAGE).map(|()| 0),
-                "hiveconf" | "hivevar" => beeline.assignments.push((name, value.clone())),
+                "hiveconf" | "hivevar" => beeline.assignments.push((name.to_string(), value.clone())),
                 _ if name.len() > 1 => beeline.set(name, value)?,
                 _ => {}
             }

@@ -1,5 +1,6 @@
 //! A Hive session of a console's own, with its log file.
 
+use serde::{Deserialize, Serialize};
 use skep_driver::{Client, Event, Outcome, notice_line};
 use skep_error::Class;
 use skep_hdfs::Uri;
@@ -13,6 +14,7 @@ const MAX_LOGGED_STATEMENT_BYTES: usize = 4096;
 /// A shell inside `hive` takes the stack of this many nested commands.
 const NESTED_SHELL_LEVELS: usize = 10;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Connection {
     pub client: Client,
     /// `--hiveconf hive.log.dir`

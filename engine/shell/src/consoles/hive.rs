@@ -1,5 +1,6 @@
 //! The `hive` command.
 
+use serde::{Deserialize, Serialize};
 use skep_driver::Outcome;
 use skep_error::{Class, text};
 use skep_hdfs::Uri;
@@ -44,7 +45,7 @@ const UNREADABLE: u8 = 3;
 /// The code of a failure to compile that has none of its own.
 pub(super) const GENERIC_ERROR: u32 = 40_000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Hive {
     is_silent: bool,
     is_verbose: bool,

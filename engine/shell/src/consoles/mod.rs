@@ -9,27 +9,30 @@ mod table;
 pub(crate) use beeline::BEELINE_COMMANDS;
 pub use hive::HIVE_USAGE;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Prompt;
 use crate::interpreter::{Flow, Interpreter, Source, State, Stop};
-use crate::syntax::Script;
 use beeline::Beeline;
 use connection::Connection;
 use hive::Hive;
 
 const MAX_HISTORY: usize = 500;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Program {
     /// After `su`: the shell that `exit` goes back to.
     Login(Box<State>),
     /// `cat > file`, with the lines typed so far.
     Typing {
-        script: Script,
+        command: String,
         text: String,
     },
     Console(Box<Console>),
 }
 
 /// A running `hive` or `beeline`.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Console {
     front: Front,
     /// Beeline may have none.
@@ -41,6 +44,7 @@ pub(crate) struct Console {
     has_quit: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Front {
     Hive(Hive),
     Beeline(Beeline),
@@ -174,13 +178,13 @@ impl Interpreter<'_, '_> {
     /// Gives a program its next line, or `None` at the end of input. It goes back on the stack unless it ends.
     pub async fn resume(&mut self, program: Program, line: Option<&str>) -> Flow {
         match (program, line) {
-            (Program::Typing { script, text }, Some(line)) => {
-                self.programs.push(Program::Typing { script, text: text + line + "\n" });
+            (Program::Typing { command, text }, Some(line)) => {
+                self.programs.push(Program::Typing { command, text: text + line + "\n" });
                 Ok(0)
             }
-            (Program::Typing { script, text }, None) => {
+            (Program::Typing { command, text }, None) => {
                 self.io.stdin = Source::of(text.into_bytes());
-                self.run_script(&script).await
+                self.run_text(&command).await
             }
             (Program::Console(mut console), None) => {
                 let flow = console.finish(self).await;

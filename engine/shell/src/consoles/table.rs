@@ -1,5 +1,6 @@
 //! Beeline's output formats.
 
+use serde::{Deserialize, Serialize};
 use skep_driver::Output;
 use skep_metastore::Metastore;
 use skep_types::print::cell_to_string;
@@ -9,7 +10,7 @@ use crate::interpreter::{Flow, Interpreter};
 /// Beeline sizes a table's columns for this many rows at a time.
 const BUFFERED_ROWS: usize = 1000;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Format {
     Table,
     Vertical,
@@ -36,17 +37,18 @@ impl Format {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Layout {
     pub format: Format,
     pub shows_header: bool,
     pub header_interval: usize,
     pub delimiter: char,
-    pub null: &'static str,
+    pub hides_null: bool,
 }
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { format: Format::Table, shows_header: true, header_interval: 100, delimiter: '|', null: "NULL" }
+        Self { format: Format::Table, shows_header: true, header_interval: 100, delimiter: '|', hides_null: false }
     }
 }
 
@@ -97,7 +99,9 @@ impl Layout {
         let (mut widths, mut printed): (Vec<_>, usize) = (names.iter().map(width).collect(), 0);
         loop {
             shell.checkpoint().await?;
-            let filled = |row: Row| row.into_iter().map(|cell| cell.unwrap_or(self.null.into())).collect();
+            let filled = |row: Row| {
+                row.into_iter().map(|cell| cell.unwrap_or(if self.hides_null { "" } else { "NULL" }.into())).collect()
+            };
             let page: Vec<Vec<String>> = rows.by_ref().take(BUFFERED_ROWS).map(filled).collect();
             for row in &page {
                 widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = width(cell).max(*widest));

@@ -154,8 +154,8 @@ impl Interpreter<'_, '_> {
                 Ok(status)
             }
             Kind::Case { subject, arms } => self.case(subject, arms).await,
-            Kind::Function { name, body } => {
-                self.state.functions.insert(name.clone(), body.clone());
+            Kind::Function { name, function } => {
+                self.state.functions.insert(name.clone(), function.clone());
                 Ok(0)
             }
             Kind::Arithmetic(expression) => Ok(u8::from(self.number(expression).await? == 0)),

@@ -43,7 +43,7 @@ impl Interpreter<'_, '_> {
     pub async fn invoke(&mut self, arguments: &[String]) -> Flow {
         let Some((typed, rest)) = arguments.split_first() else { return Ok(0) };
         self.enter();
-        if let Some(body) = self.state.functions.get(typed).cloned() {
+        if let Some(body) = self.state.functions.get(typed).map(|function| function.body.clone()) {
             return self.call(&body, rest).await;
         }
         let (folder, name) = typed.rsplit_once('/').unwrap_or(("bin", typed));

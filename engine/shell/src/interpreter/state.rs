@@ -4,23 +4,24 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
 use skep_driver::Session;
 use skep_hdfs::{Disk, Uri};
 
-use crate::syntax::Command;
+use crate::syntax::Function;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Variable {
     pub value: Rc<str>,
     pub exported: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct State {
     pub user: String,
     pub directory: Uri,
     pub variables: BTreeMap<String, Variable>,
-    pub functions: BTreeMap<String, Rc<Command>>,
+    pub functions: BTreeMap<String, Function>,
     /// `$0`, then `$1` and on.
     pub arguments: Vec<String>,
     /// `$?`
@@ -28,6 +29,7 @@ pub(crate) struct State {
     /// Those of `set`: `e`, `u` and `x`, and `p` for `pipefail`.
     pub options: String,
     /// What `local` hid in each running function.
+    #[serde(skip)]
     pub hidden: Vec<Vec<(String, Option<Variable>)>>,
     /// How many conditions the running command is within. `set -e` spares them.
     pub conditions: usize,

@@ -308,6 +308,16 @@ impl Parser<'_> {
             self.expect(")")?;
         }
         self.blank_lines()?;
-        Ok(Kind::Function { name, body: Rc::new(self.nested(Self::command)?) })
+        let from_body = self.rest;
+        let body = Rc::new(self.nested(Self::command)?);
+        let mut text = from_body[..from_body.len() - self.rest.len()].to_owned();
+        if let Some(last) = self.documents.last() {
+            // The lines of its here-documents come after the rest of this one.
+            let lines = self.rest.split_inclusive('\n').skip(1);
+            text.push('\n');
+            text.extend(lines.take_while(|line| line.trim_matches(['\t', '\n']) != last.delimiter));
+            text.extend([&last.delimiter, "\n"]);
+        }
+        Ok(Kind::Function { name, function: super::Function { text: text.into(), body } })
     }
 }

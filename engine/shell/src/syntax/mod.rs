@@ -6,6 +6,8 @@ mod words;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 /// How deep commands, quotes and substitutions may nest.
 const MAX_NESTING: usize = 48;
 
@@ -56,12 +58,35 @@ pub(crate) enum Kind {
     },
     Function {
         name: String,
-        body: Rc<Command>,
+        function: Function,
     },
     /// `((expression))`
     Arithmetic(Word),
     /// `[[ words ]]`
     Conditional(Vec<Word>),
+}
+
+/// It is saved as its text, and parsed again.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Function {
+    text: Rc<str>,
+    pub body: Rc<Command>,
+}
+
+impl From<Function> for String {
+    fn from(function: Function) -> Self {
+        function.text.to_string()
+    }
+}
+
+impl TryFrom<String> for Function {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let body = parse(&text).ok().and_then(|mut script| script.pop()?.commands.pop()).ok_or("not a function")?;
+        Ok(Self { text: text.into(), body: Rc::new(body) })
+    }
 }
 
 pub(crate) enum Redirect {

@@ -6,26 +6,27 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use gloo_events::EventListener;
-use js_sys::ArrayBuffer;
+use js_sys::{ArrayBuffer, Date};
 use skep_error::Result;
-use skep_store::{BLOCK_BYTES, BlockId, Buffer, Commit, Committed, FORMAT_VERSION, Snapshot, Store, missing_block};
+use skep_store::{
+    BLOCK_BYTES, BlockId, Buffer, Commit, Committed, FORMAT_VERSION, Snapshot, Store, Update, is_storage_full,
+    missing_block,
+};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{IdbDatabase, IdbTransaction};
+use web_sys::{IdbObjectStore, IdbRequest, IdbTransaction};
 
-use super::requests::{begin_reading, begin_writing, completion_of, result_of, storage_error};
+use super::database::{BLOCKS, Database, HEAD, Head, META, RECORDS, SPARES};
+use super::peers::Peers;
+use super::requests::{Mode, completion_of, result_of, storage_error};
 use super::{BrowserStore, block_ids, block_key, strings};
-use crate::js::{export_bytes, field, import_bytes, object, scope};
-
-const META: &str = "meta";
-const RECORDS: &str = "records";
-const BLOCKS: &str = "blocks";
-/// The one key in `META`. Its value is `{ format, generation }`.
-const HEAD: &str = "head";
+use crate::js::{export_bytes, import_bytes, object};
 
 pub struct IndexedDbStore {
-    database: IdbDatabase,
+    database: Database,
+    peers: Peers,
     unsaved: RefCell<Unsaved>,
-    _on_version_change: EventListener,
+    /// Of the last read. Reads that are asked for together share its transaction, which is four times as quick.
+    reading: Cell<Option<IdbObjectStore>>,
 }
 
 /// Small blocks wait here to share a transaction, and so a flush to disk, with others or with the commit.
@@ -36,6 +37,7 @@ struct Unsaved {
 }
 
 /// A value to put under a key of an object store, or none to delete the key.
+#[derive(Clone)]
 struct Change {
     store: &'static str,
     key: JsValue,
@@ -46,90 +48,126 @@ impl Change {
     fn of_block(id: BlockId, bytes: Option<&ArrayBuffer>) -> Self {
         Self { store: BLOCKS, key: block_key(id), value: bytes.map(JsValue::from) }
     }
+
+    fn of_spare(number: u32, is_there: bool) -> Self {
+        Self { store: META, key: format!("spare/{number:02}").into(), value: is_there.then(|| number.into()) }
+    }
+}
+
+/// How a transaction treats the generation.
+#[derive(Clone, Copy)]
+enum Step {
+    /// Writes a head that is so many generations further, and every spare that is missing.
+    Write(u64),
+    SpendSpare,
 }
 
 impl IndexedDbStore {
     pub async fn open(name: &str) -> Result<Self> {
-        let database = open_database(name).await.map_err(storage_error)?;
-        // Otherwise this tab would block whoever deletes the database.
-        let closing = database.clone();
-        let listener = EventListener::new(&database, "versionchange", move |_| closing.close());
-        Ok(Self { database, unsaved: RefCell::default(), _on_version_change: listener })
+        let name = format!("skep/{name}");
+        let database = Database::open(name.clone()).await?;
+        let peers = Peers::join(name).map_err(storage_error)?;
+        Ok(Self { database, peers, unsaved: RefCell::default(), reading: Cell::default() })
     }
 
-    async fn get(&self, store: &str, key: &JsValue) -> Result<JsValue, JsValue> {
-        result_of(&begin_reading(&self.database, &[store])?.object_store(store)?.get(key)?).await
+    async fn begin_writing(&self, stores: &[&str]) -> Result<IdbTransaction> {
+        // A read that starts from now on must wait for this transaction, to find its blocks.
+        self.reading.take();
+        self.database.begin(stores, Mode::Write).await
     }
 
-    async fn snapshot(&self) -> Result<Snapshot, JsValue> {
-        let transaction = begin_reading(&self.database, &[META, RECORDS])?;
-        let head = transaction.object_store(META)?.get(&HEAD.into())?;
-        let records = transaction.object_store(RECORDS)?;
-        let (keys, values) = (records.get_all_keys()?, records.get_all()?);
-        completion_of(&transaction).await?;
-        let head = head.result()?;
-        Ok(Snapshot {
-            format: number(&head, "format") as u32,
-            generation: number(&head, "generation"),
-            records: strings(keys.result()?).zip(strings(values.result()?)).collect(),
-        })
-    }
-
-    async fn change_blocks(&self, changes: Vec<Change>) -> Result<(), JsValue> {
-        let transaction = begin_writing(&self.database, &[BLOCKS])?;
+    async fn change_blocks(&self, changes: Vec<Change>) -> Result<()> {
+        let transaction = self.begin_writing(&[BLOCKS]).await?;
         let issued = issue(&transaction, &changes);
         let completed = completion_of(&transaction).await;
-        issued.and(completed)
+        issued.and(completed).map_err(storage_error).inspect_err(|error| self.database.report(Some(error)))
     }
 
-    async fn change_if_at(&self, base: u64, changes: Vec<Change>) -> Result<Committed, JsValue> {
-        let transaction = begin_writing(&self.database, &[META, RECORDS, BLOCKS])?;
-        let head = transaction.object_store(META)?.get(&HEAD.into())?;
-        let outcome = Rc::new(Cell::new(Ok(Committed::Conflict)));
+    async fn change_if_at(&self, base: u64, mut changes: Vec<Change>, step: Step) -> Result<Committed> {
+        let transaction = self.begin_writing(&[META, RECORDS, BLOCKS]).await?;
+        let request = Head::request(&transaction).map_err(storage_error)?;
+        let outcome = Rc::new(Cell::new(Ok(None)));
         // A trap inside an event handler aborts the transaction. Anywhere else it would commit the puts made so far.
-        let _on_head = EventListener::once(&head, "success", {
-            let (transaction, head, outcome) = (transaction.clone(), head.clone(), outcome.clone());
+        let _on_head = EventListener::once(&request, "success", {
+            let (transaction, request, outcome) = (transaction.clone(), request.clone(), outcome.clone());
             move |_| {
-                if head.result().is_ok_and(|head| number(&head, "generation") == base) {
-                    outcome.set(issue(&transaction, &changes).map(|()| Committed::Done));
+                let head = request.result().map(Head::from_result).ok();
+                if let Some(head) = head.filter(|head| head.generation == base && head.format <= FORMAT_VERSION) {
+                    let next = step.take(head, &mut changes);
+                    outcome.set(issue(&transaction, &changes).map(|()| Some(next)));
                 }
             }
         });
         let completed = completion_of(&transaction).await;
-        let committed = outcome.replace(Ok(Committed::Conflict))?;
-        completed.map(|()| committed)
+        let next = outcome.replace(Ok(None)).and_then(|next| completed.map(|()| next)).map_err(storage_error);
+        let Some(next) = next.inspect_err(|error| self.database.report(Some(error)))? else {
+            return Ok(Committed::Conflict);
+        };
+        self.database.head.set(next);
+        if matches!(step, Step::Write(_)) {
+            self.database.report(None);
+        }
+        Ok(Committed::Done)
     }
 
-    async fn block_keys(&self) -> Result<JsValue, JsValue> {
-        result_of(&begin_reading(&self.database, &[BLOCKS])?.object_store(BLOCKS)?.get_all_keys()?).await
+    async fn request_block(&self, id: BlockId) -> Result<IdbRequest> {
+        let key = block_key(id);
+        // This throws once the transaction takes no more requests.
+        let shared = self.reading.take().and_then(|blocks| Some((blocks.get(&key).ok()?, blocks)));
+        let (request, blocks) = match shared {
+            Some(shared) => shared,
+            None => {
+                let blocks = self.blocks().await?;
+                (blocks.get(&key).map_err(storage_error)?, blocks)
+            }
+        };
+        self.reading.set(Some(blocks));
+        Ok(request)
+    }
+
+    async fn blocks(&self) -> Result<IdbObjectStore> {
+        self.database.begin(&[BLOCKS], Mode::Read).await?.object_store(BLOCKS).map_err(storage_error)
     }
 }
 
-async fn open_database(name: &str) -> Result<IdbDatabase, JsValue> {
-    let factory = scope().indexed_db()?.ok_or_else(|| js_sys::Error::new("there is no IndexedDB"))?;
-    let request = factory.open(&format!("skep/{name}"))?;
-    let opening = request.clone();
-    let _on_first_use = EventListener::once(&request, "upgradeneeded", move |_| {
-        let database: IdbDatabase = opening.result().expect("an upgrade has a database").unchecked_into();
-        for store in [META, RECORDS, BLOCKS] {
-            database.create_object_store(store).expect("a new database has no object stores");
-        }
-    });
-    Ok(result_of(&request).await?.unchecked_into())
+impl Step {
+    /// Adds what it takes to `changes`, and gives the head after them.
+    fn take(self, head: Head, changes: &mut Vec<Change>) -> Head {
+        let spent = head.spent.unwrap_or(SPARES);
+        let Self::Write(further) = self else {
+            changes.push(Change::of_spare(spent, false));
+            return Head { generation: head.generation + 1, spent: Some(spent + 1), ..head };
+        };
+        let created = if head.generation == 0 { Date::now() } else { head.created };
+        let next = Head { format: FORMAT_VERSION, generation: head.generation + further, created, spent: Some(0) };
+        let generation = (next.generation as f64).into();
+        let value =
+            object(&[("format", &next.format.into()), ("generation", &generation), ("created", &created.into())]);
+        changes.push(Change { store: META, key: HEAD.into(), value: Some(value) });
+        changes.extend((0..spent).map(|number| Change::of_spare(number, true)));
+        next
+    }
 }
 
 /// Makes all the requests, or aborts.
 fn issue(transaction: &IdbTransaction, changes: &[Change]) -> Result<(), JsValue> {
-    let request = |Change { store, key, value }: &Change| {
-        let store = transaction.object_store(store)?;
-        value.as_ref().map_or_else(|| store.delete(key), |value| store.put_with_key(value, key)).map(drop)
+    let issue_all = || {
+        for run in changes.chunk_by(|a, b| a.store == b.store) {
+            let store = transaction.object_store(run[0].store)?;
+            for Change { key, value, .. } in run {
+                value.as_ref().map_or_else(|| store.delete(key), |value| store.put_with_key(value, key))?;
+            }
+        }
+        Ok(())
     };
-    changes.iter().try_for_each(request).or_else(|exception| transaction.abort().and(Err(exception)))
+    issue_all().or_else(|exception| transaction.abort().and(Err(exception)))
 }
 
-/// Zero in a store that has never been committed to.
-fn number(head: &JsValue, name: &str) -> u64 {
-    field(head, name).as_f64().unwrap_or_default() as u64
+async fn snapshot(transaction: &IdbTransaction) -> Result<(Head, Vec<(String, String)>), JsValue> {
+    let (head, records) = (Head::request(transaction)?, transaction.object_store(RECORDS)?);
+    let (keys, values) = (records.get_all_keys()?, records.get_all()?);
+    completion_of(transaction).await?;
+    Ok((Head::from_result(head.result()?), strings(keys.result()?).zip(strings(values.result()?)).collect()))
 }
 
 impl Unsaved {
@@ -140,34 +178,54 @@ impl Unsaved {
     fn remove(&mut self, id: BlockId) -> bool {
         self.blocks.remove(&id).inspect(|bytes| self.bytes -= bytes.byte_length() as usize).is_some()
     }
+
+    /// Forgets those of `ids` that are here, and gives the deletions of the others.
+    fn delete(&mut self, ids: &[BlockId]) -> Vec<Change> {
+        ids.iter().filter(|id| !self.remove(**id)).map(|id| Change::of_block(*id, None)).collect()
+    }
 }
 
 #[async_trait(?Send)]
 impl Store for IndexedDbStore {
     async fn load(&self) -> Result<Snapshot> {
-        self.snapshot().await.map_err(storage_error)
+        if self.database.was_cleared.take() {
+            self.unsaved.take();
+            self.peers.heard.recent.take();
+        }
+        let transaction = self.database.begin(&[META, RECORDS], Mode::Read).await?;
+        let (head, records) = snapshot(&transaction).await.map_err(storage_error)?;
+        self.database.head.set(head);
+        Ok(Snapshot { format: head.format, generation: head.generation, records })
     }
 
     async fn generation(&self) -> Result<u64> {
-        Ok(number(&self.get(META, &HEAD.into()).await.map_err(storage_error)?, "generation"))
+        Ok(self.database.read_head().await?.generation)
     }
 
-    async fn commit(&self, commit: Commit<'_>) -> Result<Committed> {
-        let generation = (commit.base + 1) as f64;
-        let head = object(&[("format", &FORMAT_VERSION.into()), ("generation", &generation.into())]);
-        let mut changes = self.unsaved.borrow().changes();
-        changes.extend(commit.writes.iter().map(|write| Change {
+    fn updates(&self, from: u64, to: u64) -> Option<Vec<Update>> {
+        self.peers.heard.recent.borrow().between(from, to).filter(|_| self.database.head.get().format <= FORMAT_VERSION)
+    }
+
+    async fn commit(&self, Commit { base, writes, dead_blocks }: Commit<'_>) -> Result<Committed> {
+        let mut changes = self.unsaved.borrow_mut().delete(dead_blocks);
+        changes.extend(self.unsaved.borrow().changes());
+        changes.extend(writes.iter().map(|write| Change {
             store: RECORDS,
             key: write.key.as_str().into(),
             value: write.after.as_ref().map(JsValue::from),
         }));
-        changes.extend(commit.dead_blocks.iter().map(|id| Change::of_block(*id, None)));
-        changes.push(Change { store: META, key: HEAD.into(), value: Some(head) });
+        let has_spare = self.database.head.get().spent.is_some_and(|spent| spent + 1 < SPARES);
+        let deletions = (has_spare && changes.iter().all(|change| change.value.is_none())).then(|| changes.clone());
 
-        let outcome = self.change_if_at(commit.base, changes).await.map_err(storage_error);
-        // After a conflict, the same blocks may be committed again.
-        if outcome != Ok(Committed::Conflict) {
+        let mut outcome = self.change_if_at(base, changes, Step::Write(1)).await;
+        if let Some(deletions) = deletions.filter(|_| outcome.as_ref().is_err_and(is_storage_full)) {
+            outcome = self.change_if_at(base, deletions, Step::SpendSpare).await;
+            // This finds out whether there is room now.
+            self.change_if_at(base + 1, Vec::new(), Step::Write(0)).await.ok();
+        }
+        if outcome == Ok(Committed::Done) {
             self.unsaved.take();
+            self.peers.announce(base + 1, writes);
         }
         outcome
     }
@@ -181,18 +239,27 @@ impl Store for IndexedDbStore {
     }
 
     async fn list_blocks(&self) -> Result<Vec<BlockId>> {
-        let mut ids = block_ids(self.block_keys().await.map_err(storage_error)?);
+        let request = self.blocks().await?.get_all_keys().map_err(storage_error)?;
+        let mut ids = block_ids(result_of(&request).await.map_err(storage_error)?);
         ids.extend(self.unsaved.borrow().blocks.keys());
         Ok(ids)
     }
 
     async fn delete_blocks(&self, ids: &[BlockId]) -> Result<()> {
-        let saved = ids.iter().filter(|id| !self.unsaved.borrow_mut().remove(**id));
-        let changes: Vec<_> = saved.map(|id| Change::of_block(*id, None)).collect();
-        if changes.is_empty() {
-            return Ok(());
-        }
-        self.change_blocks(changes).await.map_err(storage_error)
+        let changes = self.unsaved.borrow_mut().delete(ids);
+        if changes.is_empty() { Ok(()) } else { self.change_blocks(changes).await }
+    }
+
+    async fn is_alone(&self) -> bool {
+        self.peers.is_alone().await
+    }
+
+    fn claim_turn(&self, claims: bool) {
+        self.peers.claim_turn(claims);
+    }
+
+    async fn must_wait(&self) -> bool {
+        self.peers.must_wait().await
     }
 }
 
@@ -202,7 +269,8 @@ impl BrowserStore for IndexedDbStore {
         if let Some(bytes) = self.unsaved.borrow().blocks.get(&id) {
             return Ok(bytes.slice(0));
         }
-        self.get(BLOCKS, &block_key(id)).await.map_err(storage_error)?.dyn_into().map_err(|_| missing_block(id))
+        let found = result_of(&self.request_block(id).await?).await.map_err(storage_error)?;
+        found.dyn_into().map_err(|_| missing_block(id))
     }
 
     async fn put_buffer(&self, id: BlockId, bytes: ArrayBuffer) -> Result<()> {
@@ -215,7 +283,6 @@ impl BrowserStore for IndexedDbStore {
                 return Ok(());
             }
         }
-        // A read that starts now waits for this transaction, so it finds the blocks.
-        self.change_blocks(self.unsaved.take().changes()).await.map_err(storage_error)
+        self.change_blocks(self.unsaved.take().changes()).await
     }
 }

@@ -92,6 +92,10 @@ impl Store for MemoryStore {
         }
         Ok(())
     }
+
+    async fn is_alone(&self) -> bool {
+        true
+    }
 }
 
 #[async_trait(?Send)]

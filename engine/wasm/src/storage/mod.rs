@@ -1,7 +1,9 @@
 //! The two places where a browser keeps a warehouse.
 
+mod database;
 mod indexeddb;
 mod memory;
+mod peers;
 mod requests;
 
 use async_trait::async_trait;
@@ -20,6 +22,20 @@ pub trait BrowserStore: Store {
     async fn get_buffer(&self, id: BlockId) -> Result<ArrayBuffer>;
 
     async fn put_buffer(&self, id: BlockId, bytes: ArrayBuffer) -> Result<()>;
+}
+
+/// The API's `StorageNews`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum News {
+    Changed,
+    Full,
+    Failing,
+    Saved,
+    Cleared,
+}
+
+fn tell_page(news: News) {
+    crate::page::post("storage", ["changed", "full", "failing", "saved", "cleared"][news as usize].into(), None);
 }
 
 fn block_key(id: BlockId) -> JsValue {

@@ -17,16 +17,15 @@ extern "C" {
     fn transaction(this: &Database, stores: &Array, mode: &str, options: &JsValue) -> Result<IdbTransaction, JsValue>;
 }
 
-pub fn begin_reading(database: &IdbDatabase, stores: &[&str]) -> Result<IdbTransaction, JsValue> {
-    begin(database, stores, "readonly")
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Read,
+    Write,
 }
 
-pub fn begin_writing(database: &IdbDatabase, stores: &[&str]) -> Result<IdbTransaction, JsValue> {
-    begin(database, stores, "readwrite")
-}
-
-fn begin(database: &IdbDatabase, stores: &[&str], mode: &str) -> Result<IdbTransaction, JsValue> {
+pub fn begin(database: &IdbDatabase, stores: &[&str], mode: Mode) -> Result<IdbTransaction, JsValue> {
     let stores = stores.iter().copied().map(JsValue::from_str).collect();
+    let mode = if matches!(mode, Mode::Read) { "readonly" } else { "readwrite" };
     database.unchecked_ref::<Database>().transaction(&stores, mode, &object(&[("durability", &"strict".into())]))
 }
 
@@ -56,7 +55,7 @@ pub fn storage_error(exception: JsValue) -> Error {
         return skep_store::storage_full();
     }
     Error::system(format!("The browser's storage failed: {name} {message}")).with_hint(text!(
-        "The browser may be blocking this site's storage, or have cleared it. Reload the page.",
-        "浏览器可能禁用或清除了本站的存储。请刷新页面。"
+        "The browser may be blocking this site's storage. Allow the site to save data, and reload the page.",
+        "浏览器可能禁用了本站的存储。请允许本站保存数据，然后刷新页面。"
     ))
 }

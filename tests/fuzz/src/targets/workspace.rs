@@ -2,8 +2,9 @@
 
 use std::io::{Read, Write};
 
-use rawzip::{ZipArchive, ZipArchiveWriter};
-use skep_protocol::{Reply, Request, TableName};
+use futures::executor::block_on;
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
+use skep_protocol::{Request, TableName};
 
 use crate::sandbox::Sandbox;
 
@@ -36,9 +37,8 @@ thread_local! {
 fn export() -> Vec<u8> {
     let mut sandbox = Sandbox::new();
     sandbox.run(&[SETTINGS, WAREHOUSE].concat()).iter().for_each(|outcome| assert_eq!(outcome.failure, None));
-    let Ok(Reply::Bytes(zip)) = sandbox.ask(Request::ExportWorkspace { scripts: "{}".into() }) else {
-        panic!("no export")
-    };
+    let mut zip = Vec::new();
+    block_on(sandbox.session.export_workspace(Some("{}".into()), &mut zip)).unwrap();
     zip
 }
 
@@ -47,7 +47,10 @@ fn unzip(zip: &[u8]) -> Vec<(String, Vec<u8>)> {
     let (mut records, mut entries) = (archive.entries(), Vec::new());
     while let Some(record) = records.next_entry().unwrap() {
         let (packed, mut bytes) = (archive.get_entry(record.wayfinder()).unwrap().data(), Vec::new());
-        flate2::read::DeflateDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        match record.compression_method() {
+            CompressionMethod::STORE => bytes.extend(packed),
+            _ => drop(flate2::read::DeflateDecoder::new(packed).read_to_end(&mut bytes).unwrap()),
+        }
         entries.push((String::from_utf8_lossy(record.file_path().as_ref()).into_owned(), bytes));
     }
     entries
@@ -75,7 +78,7 @@ pub fn check(input: &[u8]) {
     let zip = if input.starts_with(b"PK") { input.to_vec() } else { ENTRIES.with(|entries| zip_with(input, entries)) };
     let mut sandbox = Sandbox::new();
     let before = sandbox.generation();
-    if sandbox.ask(Request::ImportWorkspace { zip }).is_err() {
+    if block_on(sandbox.session.import_workspace(&zip)).is_err() {
         return assert_eq!(sandbox.generation(), before);
     }
     sandbox.ask(Request::Catalog).unwrap();
