@@ -1,16 +1,21 @@
 //! A worker's memory of blocks, and of the columns decoded from them. Blocks never change, so nothing goes stale.
 
 use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
 
 use arrow_buffer::Buffer;
+use skep_formats::Memo;
+use skep_formats::acid::Deleted;
 use skep_store::BlockId;
 use skep_types::Column;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key {
     Block(BlockId),
-    /// A fingerprint of several blocks, whose bytes are joined end to end.
-    Joined(u64),
+    /// A fingerprint of a file's blocks.
+    Memo(u64),
+    /// A fingerprint of the blocks of a partition's delete events.
+    Deleted(u64),
     /// A fingerprint of a piece and of how it is read, and a field's position.
     Column(u64, usize),
 }
@@ -19,6 +24,8 @@ pub enum Key {
 pub enum Item {
     Bytes(Buffer),
     Column(Column),
+    Memo(Memo),
+    Deleted(Rc<Deleted>),
 }
 
 struct Entry {
@@ -46,6 +53,11 @@ impl Cache {
         self.entries.contains_key(&key)
     }
 
+    /// Does not count as a use.
+    pub fn peek(&self, key: Key) -> Option<&Item> {
+        self.entries.get(&key).map(|entry| &entry.item)
+    }
+
     pub fn bytes(&mut self, key: Key) -> Option<Buffer> {
         if let Item::Bytes(bytes) = self.get(key)? { Some(bytes) } else { None }
     }
@@ -65,6 +77,8 @@ impl Cache {
         let bytes = match &item {
             Item::Bytes(bytes) => bytes.len(),
             Item::Column(column) => column.byte_size(),
+            Item::Memo(memo) => memo.bytes,
+            Item::Deleted(deleted) => size_of_val(deleted.ids()),
         };
         self.remove(key);
         while self.bytes + bytes > self.budget

@@ -11,7 +11,7 @@ use skep_store::BlockId;
 
 use crate::Task;
 use crate::cache::{Cache, Item, Key};
-use crate::input::needs_blocks;
+use crate::input::blocks_ahead;
 use crate::operators::HeldTable;
 
 pub struct Worker {
@@ -35,7 +35,7 @@ impl Worker {
         Task::new(spec)
     }
 
-    /// The blocks that the task would ask for if it ran now, in that order.
+    /// The blocks that the task would ask for if it ran now, in that order, as far as that is known.
     pub fn lacks(&self, spec: &TaskSpec) -> Vec<BlockId> {
         let program = &spec.program;
         let is_built = |side| {
@@ -47,8 +47,7 @@ impl Worker {
             spec.held.iter().filter(|(side, _)| !is_built(*side)).flat_map(|(_, blocks)| blocks).copied().collect();
         match &spec.input {
             TaskInput::Files { pieces, .. } => {
-                let unread = pieces.iter().filter(|piece| needs_blocks(piece, program, &self.cache));
-                blocks.extend(unread.flat_map(|piece| piece.files().flatten()));
+                blocks.extend(pieces.iter().flat_map(|piece| blocks_ahead(piece, program, &self.cache)));
             }
             TaskInput::Values(_) => {}
             TaskInput::Scratch { blocks: scratch, .. } => blocks.extend(scratch),

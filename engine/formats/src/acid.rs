@@ -1,14 +1,14 @@
 //! The files of a transactional table: ORC whose rows are events, each an insert or a delete of one `ROW__ID`.
 
-use std::collections::HashSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 use arrow_buffer::BooleanBuffer;
 use skep_error::Result;
 use skep_types::{Batch, Column, Data, Field, HiveType, RowId, StorageFormat, Value, set_rows};
 
-use crate::orc::{Annotations, OrcEncoder};
-use crate::{Decoder, Encoder, Source};
+use crate::orc::{Annotations, Envelope, OrcDecoder, OrcEncoder};
+use crate::{Decoder, Encoder, NoRows, Source};
 
 const INSERT: i64 = 0;
 const DELETE: i64 = 2;
@@ -16,8 +16,6 @@ const DELETE: i64 = 2;
 /// Positions among the [`event_fields`].
 const ID_COLUMNS: [usize; 3] = [1, 2, 3];
 const ROW_COLUMN: usize = 5;
-
-pub type Deleted = HashSet<RowId>;
 
 fn event_fields(fields: &[Field]) -> Vec<Field> {
     vec![
@@ -34,75 +32,100 @@ fn struct_of(members: Vec<Column>) -> Column {
     Column::new(Data::Struct(members), None)
 }
 
-/// Adds the ids in a file of a `delete_delta` directory to `deleted`.
-pub fn read_deletes(format: &StorageFormat, fields: &[Field], source: Source, deleted: &mut Deleted) -> Result<()> {
-    let mut events = crate::decoder(format, &event_fields(fields), &ID_COLUMNS, source)?;
-    while let Some(Batch { columns, rows }) = events.next_batch()? {
-        let ids = struct_of(columns);
-        deleted.extend((0..rows).map(|row| RowId::at(&ids, row)));
+/// The ids of the rows that are gone.
+#[derive(Default)]
+pub struct Deleted(Vec<RowId>);
+
+impl Deleted {
+    /// From the files of `delete_delta` directories.
+    pub fn read(format: &StorageFormat, files: Vec<Source>) -> Result<Self> {
+        let mut ids = Vec::new();
+        for source in files {
+            let mut events = decoder(format, &[], &[], source, Reading { gives_ids: true, ..Reading::default() })?;
+            while let Some(Batch { columns, rows }) = events.next_batch()? {
+                ids.extend((0..rows).map(|row| RowId::at(&columns[0], row)));
+            }
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(Self(ids))
     }
-    Ok(())
+
+    /// In ascending order.
+    pub fn ids(&self) -> &[RowId] {
+        &self.0
+    }
+
+    /// The rows of a column of ids that are not gone, unless that is all of them.
+    fn live_rows(&self, ids: &Column) -> Option<Vec<u32>> {
+        // A file's ids ascend, so the next that is gone is nearly always the one after the last.
+        let (gone, mut next) = (&self.0[..], 0);
+        let is_live = |row| {
+            let id = RowId::at(ids, row);
+            let is_placed = |at: usize| gone.get(at).is_none_or(|after| id <= *after) && (at == 0 || gone[at - 1] < id);
+            if !is_placed(next) {
+                next = gone.partition_point(|other| *other < id);
+            }
+            let is_gone = gone.get(next) == Some(&id);
+            next += usize::from(is_gone);
+            !is_gone
+        };
+        let live = (!gone.is_empty()).then(|| BooleanBuffer::collect_bool(ids.len(), is_live))?;
+        (live.count_set_bits() < live.len()).then(|| set_rows(&live))
+    }
 }
 
-pub fn count_rows(format: &StorageFormat, fields: &[Field], source: Source) -> Result<i64> {
-    let (mut decoder, mut rows) = (crate::decoder(format, fields, &[], source)?, 0);
+pub fn count_rows(format: &StorageFormat, source: Source) -> Result<i64> {
+    let (mut decoder, mut rows) = (crate::decoder(format, &[], &[], source)?, 0);
     while let Some(batch) = decoder.next_batch()? {
         rows += batch.rows as i64;
     }
     Ok(rows)
 }
 
-/// As [`decoder`](crate::decoder), less the `deleted` rows, and with `ROW__ID` as one more column. A file that was
-/// loaded, or that is older than the table's transactions, holds plain rows: they are numbered from `implied`.
+#[derive(Clone, Default)]
+pub struct Reading {
+    /// A file that was loaded, or that is older than the table's transactions, holds plain rows. They are numbered
+    /// from this id.
+    pub implied: Option<RowId>,
+    pub deleted: Rc<Deleted>,
+    /// Whether `ROW__ID` comes as one more column.
+    pub gives_ids: bool,
+}
+
+/// As [`decoder`](crate::decoder), less the deleted rows.
 pub fn decoder(
     format: &StorageFormat,
     fields: &[Field],
     wanted: &[usize],
     source: Source,
-    implied: Option<RowId>,
-    deleted: Rc<Deleted>,
+    reading: Reading,
 ) -> Result<Box<dyn Decoder>> {
-    // Bounds are on the table's columns, and skipping rows would upset their numbering.
-    let source = Source { bounds: &[], ..source };
-    let file = match implied {
-        Some(_) => crate::decoder(format, fields, wanted, source)?,
-        None => {
-            let row = (!wanted.is_empty()).then_some(ROW_COLUMN);
-            crate::decoder(
-                format,
-                &event_fields(fields),
-                &ID_COLUMNS.into_iter().chain(row).collect::<Vec<_>>(),
-                source,
-            )?
-        }
-    };
-    Ok(Box::new(LiveRows { file, wanted: wanted.to_vec(), implied, deleted, kept: None }))
+    if source.bytes.length() == 0 {
+        return Ok(Box::new(NoRows));
+    }
+    let (needs_ids, events) = (reading.gives_ids || !reading.deleted.0.is_empty(), event_fields(&[]));
+    let envelope = Envelope { fields: &events[..ROW_COLUMN], wanted: if needs_ids { &ID_COLUMNS } else { &[] } };
+    let file = OrcDecoder::new(format, fields, wanted, source, reading.implied.is_none().then_some(envelope))?;
+    Ok(if needs_ids { Box::new(LiveRows { file, reading, kept: None }) } else { Box::new(file) })
 }
 
 struct LiveRows {
-    file: Box<dyn Decoder>,
-    wanted: Vec<usize>,
-    implied: Option<RowId>,
-    deleted: Rc<Deleted>,
+    file: OrcDecoder,
+    reading: Reading,
     /// Which rows of the file's last batch were given out, if not all.
     kept: Option<Vec<u32>>,
 }
 
 impl Decoder for LiveRows {
     fn next_batch(&mut self) -> Result<Option<Batch>> {
-        while let Some(Batch { mut columns, rows }) = self.file.next_batch()? {
-            let ids = match &mut self.implied {
-                Some(next) => next.take(rows),
-                None => {
-                    let row = columns.split_off(ID_COLUMNS.len());
-                    let values = self.wanted.iter().map(|&at| row[0].members()[at].clone()).collect();
-                    struct_of(std::mem::replace(&mut columns, values))
-                }
+        while let Some(mut batch) = self.file.next_batch()? {
+            let ids = match self.reading.implied {
+                Some(first) => RowId { row: first.row + self.file.first_row() as i64, ..first }.take(batch.rows),
+                None => struct_of(batch.columns.split_off(batch.columns.len() - ID_COLUMNS.len())),
             };
-            let is_live = |row| !self.deleted.contains(&RowId::at(&ids, row));
-            self.kept = (!self.deleted.is_empty()).then(|| set_rows(&BooleanBuffer::collect_bool(rows, is_live)));
-            columns.push(ids);
-            let batch = Batch::new(columns, rows);
+            self.kept = self.reading.deleted.live_rows(&ids);
+            batch.columns.extend(self.reading.gives_ids.then_some(ids));
             match &self.kept {
                 None => return Ok(Some(batch)),
                 Some(kept) if !kept.is_empty() => return Ok(Some(batch.gather(kept))),
@@ -115,6 +138,14 @@ impl Decoder for LiveRows {
     fn row_offsets(&mut self) -> Column {
         let offsets = self.file.row_offsets();
         self.kept.as_ref().map_or(offsets.clone(), |kept| offsets.gather(kept))
+    }
+
+    fn skipped_parts(&self) -> usize {
+        self.file.skipped_parts()
+    }
+
+    fn reads_ahead(&self) -> Vec<Range<u64>> {
+        self.file.reads_ahead()
     }
 }
 

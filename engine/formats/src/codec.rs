@@ -6,6 +6,7 @@ use skep_error::{Error, Result};
 use skep_types::StorageFormat;
 
 use crate::properties::Properties;
+use crate::raw_codec::{DEFLATE_LEVEL, RawCodec};
 
 /// Set on a [`StorageFormat`] to a codec's class name, it makes the encoder compress.
 pub const CODEC_PROPERTY: &str = "mapreduce.output.fileoutputformat.compress.codec";
@@ -70,16 +71,12 @@ impl Codec {
 
     /// Appends one complete stream.
     pub fn compress(self, plain: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
-        let level = flate2::Compression::default();
         match self {
-            Self::Zlib => flate2::bufread::ZlibEncoder::new(plain, level).read_to_end(out).map(drop),
-            Self::Gzip => flate2::bufread::GzEncoder::new(plain, level).read_to_end(out).map(drop),
+            Self::Zlib => flate2::bufread::ZlibEncoder::new(plain, DEFLATE_LEVEL).read_to_end(out).map(drop),
+            Self::Gzip => flate2::bufread::GzEncoder::new(plain, DEFLATE_LEVEL).read_to_end(out).map(drop),
             Self::Bzip2 => bzip2::bufread::BzEncoder::new(plain, bzip2::Compression::best()).read_to_end(out).map(drop),
             Self::Snappy | Self::Lz4 => plain.chunks(CHUNK_BYTES).try_for_each(|chunk| {
-                let packed = match self {
-                    Self::Snappy => snap::raw::Encoder::new().compress_vec(chunk).map_err(io::Error::other)?,
-                    _ => lz4_flex::block::compress(chunk),
-                };
+                let packed = self.raw().compress(chunk)?;
                 out.extend([chunk.len(), packed.len()].into_iter().flat_map(|length| (length as u32).to_be_bytes()));
                 out.extend(packed);
                 Ok(())
@@ -100,25 +97,27 @@ impl Codec {
         Ok(plain)
     }
 
+    /// What the chunks of a block are compressed with.
+    fn raw(self) -> RawCodec {
+        if self == Self::Snappy { RawCodec::Snappy } else { RawCodec::Lz4 }
+    }
+
     /// A block is its plain length, then chunks that each begin with their compressed length.
     fn read_block(self, packed: &mut &[u8], plain: &mut Vec<u8>) -> io::Result<()> {
-        const MAX_RATIO: usize = 256;
-        let length = read_length(packed)?;
-        if length > packed.len().saturating_mul(MAX_RATIO) {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        let mut filled = plain.len();
-        plain.resize(within_limit(filled.saturating_add(length))?, 0);
-        while filled < plain.len() {
+        let end = plain.len().saturating_add(read_length(packed)?);
+        while plain.len() < end {
             let length = read_length(packed)?;
-            let (chunk, room) = (packed.split_off(..length).ok_or(io::ErrorKind::UnexpectedEof)?, &mut plain[filled..]);
-            filled += match self {
-                Self::Snappy => snap::raw::Decoder::new().decompress(chunk, room).map_err(io::Error::other)?,
-                _ => lz4_flex::block::decompress_into(chunk, room).map_err(|e| io::Error::other(e.to_string()))?,
-            };
+            let chunk = packed.split_off(..length).ok_or(io::ErrorKind::UnexpectedEof)?;
+            self.raw().expand(chunk, within_limit(end)? - plain.len(), plain)?;
         }
         Ok(())
     }
+}
+
+pub(crate) fn crc32(bytes: &[u8]) -> [u8; 4] {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum().to_be_bytes()
 }
 
 fn read_length(packed: &mut &[u8]) -> io::Result<usize> {

@@ -21,7 +21,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take(&mut self, length: usize) -> io::Result<&'a [u8]> {
-        self.0.split_off(..length).map_or_else(|| invalid("it ends too soon"), Ok)
+        self.0.split_off(..length).ok_or_else(|| io::Error::new(io::ErrorKind::UnexpectedEof, "it ends too soon"))
     }
 
     pub fn array<const N: usize>(&mut self) -> io::Result<[u8; N]> {
@@ -49,11 +49,18 @@ pub fn size(number: i64) -> io::Result<usize> {
 pub struct Unread {
     pub bytes: Buffer,
     pub position: usize,
+    /// Where `bytes` begins in its file.
+    pub origin: u64,
 }
 
 impl Unread {
     pub fn new(bytes: impl Into<Buffer>) -> Self {
-        Self { bytes: bytes.into(), position: 0 }
+        Self { bytes: bytes.into(), position: 0, origin: 0 }
+    }
+
+    /// The position in the file.
+    pub fn offset(&self) -> i64 {
+        self.origin as i64 + self.position as i64
     }
 
     pub fn is_empty(&self) -> bool {

@@ -8,11 +8,14 @@ mod columnar;
 mod csv;
 mod cursor;
 mod delimited;
+mod file_bytes;
 mod hadoop;
 mod json;
+mod markers;
 mod orc;
 mod parquet;
 mod properties;
+mod raw_codec;
 mod regex;
 mod single;
 mod text;
@@ -26,6 +29,7 @@ use skep_types::{Batch, Column, Field, HiveType, StorageFormat};
 pub use avro::{AVRO_CODEC_PROPERTY, SCHEMA_PROPERTY as AVRO_SCHEMA_PROPERTY, avro_columns, avro_schema};
 pub use codec::{CODEC_PROPERTY, Codec};
 pub use columnar::{Bound, Description, Part};
+pub use file_bytes::{FileBytes, Memo};
 pub use hadoop::{COMPRESSION_TYPE_PROPERTY, sequence_file_text};
 
 /// What a decoder reads: a whole file or, if it [`is_splittable`], some of its whole lines.
@@ -33,10 +37,10 @@ pub use hadoop::{COMPRESSION_TYPE_PROPERTY, sequence_file_text};
 pub struct Source<'a> {
     /// The file's path. Its ending says whether it is compressed, and errors name it.
     pub name: &'a str,
-    pub bytes: Buffer,
+    pub bytes: FileBytes,
     /// Where `bytes` begins in the file.
     pub offset: u64,
-    /// Only the lines, stripes or row groups that start within this part of `bytes`.
+    /// Only the lines, stripes, row groups or runs of records that start within this part of `bytes`.
     pub starts: Option<Range<usize>>,
     /// Stripes and row groups with no row inside all of these may be skipped. Other rows still come.
     pub bounds: &'a [Bound],
@@ -44,11 +48,11 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn whole(name: &'a str, bytes: Buffer) -> Self {
-        Self { name, bytes, offset: 0, starts: None, bounds: &[] }
+        Self { name, bytes: bytes.into(), offset: 0, starts: None, bounds: &[] }
     }
 
-    fn includes(&self, start: u64) -> bool {
-        self.starts.as_ref().is_none_or(|starts| (starts.start as u64..starts.end as u64).contains(&start))
+    fn owned(&self) -> Range<u64> {
+        self.starts.as_ref().map_or(0..u64::MAX, |starts| starts.start as u64..starts.end as u64)
     }
 }
 
@@ -62,6 +66,11 @@ pub trait Decoder {
     /// How many stripes or row groups are left out because of [`Source::bounds`].
     fn skipped_parts(&self) -> usize {
         0
+    }
+
+    /// The parts of the file that it knows it has yet to read.
+    fn reads_ahead(&self) -> Vec<Range<u64>> {
+        Vec::new()
     }
 }
 
@@ -77,9 +86,9 @@ pub trait Encoder {
 pub fn decoder(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Box<dyn Decoder>> {
     Ok(match Container::of(format)? {
         Container::Text => Box::new(text::TextDecoder::new(format, fields, wanted, source)?),
-        _ if source.bytes.is_empty() => Box::new(NoRows),
+        _ if source.bytes.length() == 0 => Box::new(NoRows),
         Container::Parquet => Box::new(parquet::ParquetDecoder::new(format, fields, wanted, source)?),
-        Container::Orc => Box::new(orc::OrcDecoder::new(format, fields, wanted, source)?),
+        Container::Orc => Box::new(orc::OrcDecoder::new(format, fields, wanted, source, None)?),
         Container::Sequence => Box::new(hadoop::SequenceDecoder::new(format, fields, wanted, source)?),
         Container::Rc => Box::new(hadoop::RcDecoder::new(format, fields, wanted, source)?),
         Container::Avro => Box::new(avro::AvroDecoder::new(format, fields, wanted, source)?),
@@ -101,8 +110,8 @@ pub fn encoder(format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn Encod
 /// The schema and layout of an ORC, Parquet or Avro file. `None` for a file that does not begin as those do.
 pub fn describe(name: &str, bytes: Buffer) -> Result<Option<Description>> {
     let (format, description) = match bytes.as_slice() {
-        [b'O', b'R', b'C', ..] => (orc::MAGIC, orc::describe(bytes)),
-        [b'P', b'A', b'R', b'1', ..] => (parquet::KIND, parquet::describe(bytes)),
+        [b'O', b'R', b'C', ..] => (orc::MAGIC, orc::describe(&bytes.into())),
+        [b'P', b'A', b'R', b'1', ..] => (parquet::KIND, parquet::describe(&bytes.into())),
         [b'O', b'b', b'j', 1, ..] => (avro::KIND, avro::describe(bytes)),
         _ => return Ok(None),
     };
@@ -114,7 +123,12 @@ pub fn is_splittable(format: &StorageFormat, name: &str) -> bool {
     is_text(format) && text::is_splittable(format, name)
 }
 
-/// Whether [`Source::starts`] picks stripes or row groups out of a whole file.
+/// Whether [`Source::starts`] picks parts out of a whole file, which is then read only where they are.
+pub fn has_parts(format: &StorageFormat) -> bool {
+    !matches!(Container::of(format), Ok(Container::Text) | Err(_))
+}
+
+/// Whether those parts are stripes or row groups, which a footer lists.
 pub fn has_stripes(format: &StorageFormat) -> bool {
     ["OrcInputFormat", "ParquetInputFormat"].iter().any(|name| format.input_format.ends_with(name))
 }

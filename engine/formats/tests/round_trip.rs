@@ -1,6 +1,8 @@
 //! Seeded properties of every format: what is written reads back, cuts change nothing, and damage never panics.
 
-use skep_formats::{AVRO_CODEC_PROPERTY, Bound, CODEC_PROPERTY, COMPRESSION_TYPE_PROPERTY, Source};
+use std::ops::Range;
+
+use skep_formats::{AVRO_CODEC_PROPERTY, Bound, CODEC_PROPERTY, COMPRESSION_TYPE_PROPERTY, FileBytes, Source};
 use skep_java::Random;
 use skep_types::{Batch, Column, Field, HiveType, StorageFormat, Value, decimal, parse};
 
@@ -175,6 +177,60 @@ fn cutting_a_file_or_leaving_out_columns_changes_nothing() {
             |starts| read(&format, &wanted, Source { starts: Some(starts), ..Source::whole("", file.clone().into()) });
         let expected: Vec<_> = whole.iter().map(|row| wanted.map(|at| row[at].clone()).to_vec()).collect();
         assert_eq!([part(0..cut).unwrap(), part(cut..file.len()).unwrap()].concat(), expected);
+    }
+}
+
+/// Reads the first column of a part of a file, giving the decoder each block only once it asks. Also counts those.
+fn read_on_demand(format: &StorageFormat, blocks: &[&[u8]], starts: Range<usize>) -> (Vec<Value>, usize) {
+    let bytes = FileBytes::new(blocks.iter().map(|block| (block.len() as u64, None)).collect(), None);
+    let source = Source { bytes: bytes.clone(), starts: Some(starts), ..Source::whole("", Default::default()) };
+    let (mut decoder, mut values, mut fetched) = (None, Vec::new(), 0);
+    loop {
+        let outcome = match &mut decoder {
+            None => skep_formats::decoder(format, &fields(), &[3], source.clone()).map(|new| decoder = Some(new)),
+            Some(decoder) => match decoder.next_batch() {
+                Ok(None) => return (values, fetched),
+                batch => batch.map(|batch| values.extend(batch.iter().flat_map(first_column))),
+            },
+        };
+        if let Err(error) = outcome {
+            let missing = bytes.take_missing().unwrap_or_else(|| panic!("{error:?}"));
+            bytes.provide(missing, blocks[missing].into());
+            fetched += 1;
+        }
+    }
+}
+
+fn first_column(batch: &Batch) -> Vec<Value> {
+    (0..batch.rows).map(|row| batch.columns[0].value(row)).collect()
+}
+
+#[test]
+fn tasks_share_a_binary_file_and_each_fetches_only_part_of_it() {
+    let mut dice = Dice(Random::new(5));
+    let mut rows = sample(&mut dice, 1000);
+    // Enough for two of an RCFile's groups.
+    rows.iter_mut().for_each(|row| row[12] = Value::Bytes(vec![b'x'; 4300]));
+    let rows = [&rows[..], &rows, &rows[..1]].concat();
+    let formats = [
+        columnar("OrcInputFormat", &[("orc.compress", "NONE"), ("orc.stripe.size", "1")]),
+        columnar("MapredParquetInputFormat", &[("parquet.block.size", "1"), ("parquet.enable.dictionary", "false")]),
+        binary("SequenceFileInputFormat", "lazybinary.LazyBinarySerDe", &[]),
+        binary("RCFileInputFormat", "columnar.LazyBinaryColumnarSerDe", &[]),
+        binary("AvroContainerInputFormat", "avro.AvroSerDe", &[]),
+    ];
+    for format in formats {
+        let file = write(&format, &rows);
+        let blocks = Vec::from_iter(file.chunks(300_007));
+        // Cuts at, inside and just after a marker, where the format has them.
+        let marker = memchr::memmem::rfind(&file, b"\x9d\x1f\xc4\x52").unwrap_or(file.len() / 2);
+        let mut cuts = vec![0, 1, marker - 4, marker, marker + 1, marker + 16, file.len()];
+        cuts.extend((0..3).map(|_| dice.below(file.len())));
+        cuts.sort_unstable();
+        let parts = Vec::from_iter(cuts.windows(2).map(|cut| read_on_demand(&format, &blocks, cut[0]..cut[1])));
+        assert!(parts.iter().flat_map(|part| &part.0).eq(rows.iter().map(|row| &row[3])), "{format:?}");
+        assert!(parts.iter().filter(|part| !part.0.is_empty()).count() > 1, "{format:?}");
+        assert!(parts[0].1 <= blocks.len() / 2 + 2, "{format:?} fetched {} blocks", parts[0].1);
     }
 }
 

@@ -82,7 +82,7 @@ pub enum TaskInput {
     },
 }
 
-/// Whole lines of a file, or a whole file if its format cannot be cut.
+/// Whole lines of a text file, or else a whole file, of which `starts` may pick some parts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Piece {
     pub uri: String,
@@ -90,10 +90,10 @@ pub struct Piece {
     pub fields: Arc<Vec<Field>>,
     pub partition_values: Vec<Value>,
     /// Consecutive blocks, which begin at the start of a line.
-    pub blocks: Vec<BlockId>,
+    pub blocks: Arc<[Block]>,
     /// Where they begin in the file.
     pub offset: u64,
-    /// Which of their lines, stripes or row groups to read, by the byte that each starts at. `None` reads all.
+    /// Which of their lines, stripes, row groups or records to read, by the byte that each starts at. `None` reads all.
     pub starts: Option<std::ops::Range<usize>>,
     /// How many bytes that is.
     pub length: u64,
@@ -101,18 +101,32 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// The blocks of each file that is needed to read it, its own first.
-    pub fn files(&self) -> impl Iterator<Item = &Vec<BlockId>> {
-        [&self.blocks].into_iter().chain(self.versioned.iter().flat_map(Versioned::other_files))
+    pub fn block_ids(&self) -> Vec<BlockId> {
+        self.blocks.iter().map(|block| block.id).collect()
+    }
+
+    /// The positions of the blocks that `starts` lies in.
+    pub fn owned_blocks(&self) -> impl Iterator<Item = usize> {
+        let (starts, mut end) = (self.starts.clone().unwrap_or(0..usize::MAX), 0);
+        (0..self.blocks.len()).filter(move |&at| {
+            let start = end;
+            end += self.blocks[at].length as usize;
+            start < starts.end && starts.start < end
+        })
     }
 }
 
 impl TaskSpec {
-    /// Every block that the task may ask for, in the order that it would.
+    /// The blocks that the task will mostly read, in that order. It may ask for others of the same files.
     pub fn blocks(&self) -> Vec<BlockId> {
         let mut blocks: Vec<BlockId> = self.held.iter().flat_map(|(_, blocks)| blocks).copied().collect();
         match &self.input {
-            TaskInput::Files { pieces, .. } => blocks.extend(pieces.iter().flat_map(Piece::files).flatten()),
+            TaskInput::Files { pieces, .. } => {
+                for piece in pieces {
+                    blocks.extend(piece.versioned.iter().flat_map(Versioned::other_files).flatten());
+                    blocks.extend(piece.owned_blocks().map(|at| piece.blocks[at].id));
+                }
+            }
             TaskInput::Values(_) => {}
             TaskInput::Scratch { blocks: scratch, .. } => blocks.extend(scratch),
         }

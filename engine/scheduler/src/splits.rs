@@ -10,8 +10,8 @@ use skep_store::BLOCK_BYTES;
 
 /// HDFS's default block, which no part of a split crosses.
 const HDFS_BLOCK_BYTES: u64 = 128 << 20;
-/// Decoding this much of a columnar file takes about as long as a block of text.
-const STRIPES_BYTES: u64 = 2 << 20;
+/// A byte of a binary file stands for about this many of text.
+const BINARY_WEIGHT: u64 = 3;
 
 pub type Split = Vec<Piece>;
 
@@ -98,13 +98,19 @@ fn pieces(partition: &Partition, file: &DataFile, part: Range<u64>) -> Split {
     pieces
 }
 
-/// A large ORC or Parquet file is shared out by where its stripes start, though each task is given all its bytes.
+/// A large file of a binary format is shared out by where its stripes or records start.
 fn whole_file(partition: &Partition, file: &DataFile) -> Split {
+    const LEAST_BYTES: u64 = 1 << 20;
+    /// Enough for the workers to finish together, though stripes fall unevenly among them.
+    const PIECES: u64 = 8;
     let all = piece(partition, file, 0..file.blocks.len(), 0);
-    if all.length <= STRIPES_BYTES || file.versioned.is_some() || !skep_formats::has_stripes(&partition.format) {
+    // Each piece would count the rows of the earlier files again.
+    let numbering = file.versioned.as_ref().and_then(|versioned| versioned.numbering.as_ref());
+    let follows_others = numbering.is_some_and(|numbering| !numbering.earlier.is_empty());
+    if all.length <= LEAST_BYTES || follows_others || !skep_formats::has_parts(&partition.format) {
         return vec![all];
     }
-    cut(&all, STRIPES_BYTES)
+    cut(&all, all.length.div_ceil(PIECES).clamp(LEAST_BYTES, BLOCK_BYTES as u64))
 }
 
 fn cut(piece: &Piece, bytes: u64) -> Split {
@@ -124,7 +130,7 @@ fn piece(partition: &Partition, file: &DataFile, blocks: Range<usize>, offset: u
         fields: partition.fields.clone(),
         partition_values: partition.values.clone(),
         length: file.blocks[blocks.clone()].iter().map(|block| u64::from(block.length)).sum(),
-        blocks: file.blocks[blocks].iter().map(|block| block.id).collect(),
+        blocks: file.blocks[blocks].into(),
         offset,
         starts: None,
         versioned: file.versioned.clone(),
@@ -163,8 +169,7 @@ pub fn weighed(split: Split, task_bytes: u64) -> impl Iterator<Item = (Piece, u6
         if is_long { cut(&piece, task_bytes) } else { vec![piece] }
     };
     split.into_iter().flat_map(shorten).map(|piece| {
-        let weight = piece.length
-            * if skep_formats::has_stripes(&piece.format) { BLOCK_BYTES as u64 / STRIPES_BYTES } else { 1 };
+        let weight = piece.length * if skep_formats::has_parts(&piece.format) { BINARY_WEIGHT } else { 1 };
         (piece, weight)
     })
 }

@@ -131,8 +131,13 @@ impl Session {
         let mut offset = 0;
         for blocks in file.blocks.split_inclusive(|block| is_splittable && block.ends_line) {
             let bytes = self.read_blocks(blocks).await?;
-            let source =
-                skep_formats::Source { bounds: &[], name: &file.uri, offset, starts: None, bytes: bytes.clone() };
+            let source = skep_formats::Source {
+                bounds: &[],
+                name: &file.uri,
+                offset,
+                starts: None,
+                bytes: bytes.clone().into(),
+            };
             offset += bytes.len() as u64;
             let mut decoder = skep_formats::decoder(&partition.format, fields, &read, source)?;
             while let Some(batch) = decoder.next_batch()? {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use skep_error::{Error, Result, text};
-use skep_formats::acid::{self, Deleted, Events};
+use skep_formats::acid::{self, Deleted, Events, Reading};
 use skep_formats::{Decoder, Encoder, Source};
 use skep_hdfs::{BlockWriter, Content, Status, Uri};
 use skep_metastore::{Compaction, Partition, Storage, Table};
@@ -134,11 +134,11 @@ impl Execution<'_, '_> {
         let merged = |kind| Directory { kind, first, last, statement: None };
         let (rows, gone) = (merged(if major { Kind::Base } else { Kind::Delta }), merged(Kind::DeleteDelta));
 
-        let mut deleted = Deleted::new();
+        let mut sources = Vec::new();
         for (_, file) in &deletes {
-            acid::read_deletes(&subject.format, &subject.fields, self.whole_file(file).await?, &mut deleted)?;
+            sources.push(self.whole_file(file).await?);
         }
-        let mut written = Vec::new();
+        let (mut deleted, mut written) = (Deleted::read(&subject.format, sources)?, Vec::new());
         if !major {
             let ids = std::mem::take(&mut deleted);
             written.extend(self.write_deletes(subject, ids, last).await?.into_iter().map(|file| (gone, file)));
@@ -224,9 +224,10 @@ impl Execution<'_, '_> {
             if let Some(first) = &mut implied {
                 let so_far = numbered.entry(*first).or_default();
                 first.row = *so_far;
-                *so_far += acid::count_rows(format, fields, source.clone())?;
+                *so_far += acid::count_rows(format, source.clone())?;
             }
-            self.copy_rows(acid::decoder(format, fields, &all, source, implied, deleted.clone())?, &mut joined).await?;
+            let reading = Reading { implied, deleted: deleted.clone(), gives_ids: true };
+            self.copy_rows(acid::decoder(format, fields, &all, source, reading)?, &mut joined).await?;
         }
         joined.finish().await
     }
@@ -237,7 +238,7 @@ impl Execution<'_, '_> {
         deleted: Deleted,
         write_id: i64,
     ) -> Result<Vec<(String, Content)>> {
-        let mut ids = Vec::from_iter(deleted);
+        let mut ids = deleted.ids().to_vec();
         ids.sort_by_key(|id| (id.file(), *id));
         let mut files = Vec::new();
         for of_file in ids.chunk_by(|a, b| a.file() == b.file()) {

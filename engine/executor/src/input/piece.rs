@@ -70,7 +70,8 @@ pub fn cache_keys(piece: &Piece, program: &Program) -> Option<Vec<Key>> {
     {
         return None;
     }
-    let Piece { uri, format, fields, blocks, offset, starts, .. } = piece;
+    let Piece { uri, format, fields, offset, starts, .. } = piece;
+    let blocks = piece.block_ids();
     let piece =
         fingerprint((uri, &format.serde, &format.input_format, &format.properties, fields, blocks, offset, starts));
     Some(wanted.into_iter().map(|field| Key::Column(piece, field)).collect())

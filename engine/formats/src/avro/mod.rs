@@ -5,7 +5,7 @@ mod resolve;
 mod schema;
 mod write;
 
-use std::io::{self, Read};
+use std::io;
 
 use arrow_buffer::Buffer;
 use skep_error::{Error, Result};
@@ -15,10 +15,12 @@ use self::schema::Member;
 pub use self::schema::{SCHEMA_PROPERTY, avro_columns, avro_schema};
 use self::write::{write_bytes, write_long};
 use crate::builder::Builder;
+use crate::codec::{MAX_EXPANDED_BYTES, crc32};
 use crate::columnar::{Damage, Description, Part, unreadable};
 use crate::cursor::{Cursor, Unread, invalid, uncompressible};
-use crate::hadoop::SYNC_MARKER;
+use crate::markers::{self, Cut, Marker, Preamble};
 use crate::properties::Properties;
+use crate::raw_codec::RawCodec;
 use crate::{CODEC_PROPERTY, Codec, Decoder, Encoder, Source, codec};
 
 /// Set on a [`StorageFormat`] beside [`CODEC_PROPERTY`], it names Avro's own codec. The default is `deflate`.
@@ -49,7 +51,6 @@ impl Compression {
     }
 
     fn expand(self, packed: Buffer) -> io::Result<Buffer> {
-        const MAX_SNAPPY_RATIO: usize = 32;
         let mut plain = Vec::new();
         match self {
             Self::None => return Ok(packed),
@@ -57,10 +58,7 @@ impl Compression {
             Self::Bzip2 => plain = Codec::Bzip2.decompress(&packed)?,
             Self::Snappy => {
                 let (data, checksum) = packed.split_at(packed.len().saturating_sub(4));
-                if snap::raw::decompress_len(data)? / MAX_SNAPPY_RATIO > data.len() {
-                    return invalid("a block claims an impossible size");
-                }
-                plain = snap::raw::Decoder::new().decompress_vec(data)?;
+                RawCodec::Snappy.expand(data, MAX_EXPANDED_BYTES, &mut plain)?;
                 if checksum != crc32(&plain) {
                     return invalid("a block's checksum is wrong");
                 }
@@ -73,27 +71,19 @@ impl Compression {
         let mut packed = Vec::new();
         match self {
             Self::None => packed = plain,
-            Self::Deflate => {
-                _ = flate2::bufread::DeflateEncoder::new(&plain[..], Default::default()).read_to_end(&mut packed)?
-            }
+            Self::Deflate => packed = RawCodec::Deflate.compress(&plain)?,
             Self::Bzip2 => Codec::Bzip2.compress(&plain, &mut packed)?,
-            Self::Snappy => packed = [&snap::raw::Encoder::new().compress_vec(&plain)?[..], &crc32(&plain)].concat(),
+            Self::Snappy => packed = [&RawCodec::Snappy.compress(&plain)?[..], &crc32(&plain)].concat(),
         }
         Ok(packed)
     }
-}
-
-fn crc32(bytes: &[u8]) -> [u8; 4] {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum().to_be_bytes()
 }
 
 #[derive(Default)]
 struct Header {
     members: Vec<Member>,
     compression: Compression,
-    marker: [u8; 16],
+    marker: Marker,
 }
 
 impl Header {
@@ -158,14 +148,17 @@ pub struct AvroDecoder {
     block: Unread,
     rows_left: usize,
     /// Where the block begins, and the size of the last batch.
-    last: (usize, usize),
+    last: (i64, usize),
 }
 
 impl AvroDecoder {
     pub fn new(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Self> {
-        let mut file = Unread::new(source.bytes);
-        let header = file.read(Header::read);
-        let header = header.map_err(|cause| unreadable(KIND, source.name, &cause.to_string().into()))?;
+        let opened = markers::open(&source, Cut::After, |cursor| {
+            let header = Header::read(cursor)?;
+            let marker = header.marker;
+            Ok((header, marker))
+        });
+        let (header, file) = opened.map_err(|cause| unreadable(KIND, source.name, &cause))?;
         let (_, members) = schema::of_table(format, fields)?;
         let wanted = wanted.iter().map(|&at| (members[at].clone(), members[at].position_in(&header.members))).collect();
         Ok(Self {
@@ -180,7 +173,7 @@ impl AvroDecoder {
     }
 
     fn open_block(&mut self) -> io::Result<()> {
-        self.last.0 = self.file.position;
+        self.last.0 = self.file.offset();
         let (rows, packed) = next_block(&mut self.file, &self.header)?;
         self.block = Unread::new(self.header.compression.expand(packed)?);
         self.rows_left = Cursor(&self.block.bytes).plausible_count(rows)?;
@@ -222,7 +215,7 @@ impl Decoder for AvroDecoder {
     }
 
     fn row_offsets(&mut self) -> Column {
-        vec![self.last.0 as i64; self.last.1].into()
+        vec![self.last.0; self.last.1].into()
     }
 }
 
@@ -231,8 +224,7 @@ pub struct AvroEncoder {
     /// The types of the batches to come, and those that the schema stands for.
     types: Vec<(HiveType, HiveType)>,
     compression: Compression,
-    /// Empty once it has been written.
-    header: Vec<u8>,
+    preamble: Preamble,
     block: Vec<u8>,
     rows: i64,
 }
@@ -249,18 +241,18 @@ impl AvroEncoder {
         let mut header = MAGIC.to_vec();
         write_long(texts.len() as i64 / 2, &mut header);
         texts.iter().for_each(|text| write_bytes(text.as_bytes(), &mut header));
-        header.extend([0].into_iter().chain(SYNC_MARKER));
+        header.push(0);
         let types =
             fields.iter().zip(&members).map(|(field, member)| (field.ty.clone(), member.schema.hive_type())).collect();
-        Ok(Self { members, types, compression, header, block: Vec::new(), rows: 0 })
+        Ok(Self { members, types, compression, preamble: Preamble::new(header), block: Vec::new(), rows: 0 })
     }
 
     fn flush(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        out.append(&mut self.header);
+        self.preamble.write(None, out);
         if self.rows > 0 {
             write_long(std::mem::take(&mut self.rows), out);
             write_bytes(&self.compression.pack(std::mem::take(&mut self.block)).map_err(uncompressible)?, out);
-            out.extend(SYNC_MARKER);
+            out.extend(self.preamble.marker);
         }
         Ok(())
     }
@@ -271,6 +263,7 @@ impl Encoder for AvroEncoder {
         let converted =
             batch.columns.iter().zip(&self.types).map(|(column, (from, to))| skep_types::cast::cast(column, from, to));
         let columns = converted.collect::<Result<Vec<_>>>()?;
+        self.preamble.write(Some(batch), out);
         for row in 0..batch.rows {
             for (column, Member { name, schema, .. }) in columns.iter().zip(&self.members) {
                 write::write(column, schema, row, &mut self.block)

@@ -5,7 +5,7 @@ use skep_types::{Column, HiveType};
 
 use super::Damage;
 
-const CUT_SHORT: Damage = Damage::Borrowed("a stream ends before its last value");
+pub const CUT_SHORT: &str = "a stream ends before its last value";
 
 /// The bytes of a stream that are still to be read.
 #[derive(Default)]
@@ -19,6 +19,7 @@ impl Input {
         Self { bytes, at: 0 }
     }
 
+    #[inline]
     pub fn take(&mut self, length: usize) -> Result<&[u8], Damage> {
         let taken = self.bytes[self.at..].get(..length).ok_or(CUT_SHORT)?;
         self.at += length;
@@ -49,12 +50,17 @@ impl Input {
                 return Ok(high | u128::from(low));
             }
         }
-        Err(CUT_SHORT)
+        Err(CUT_SHORT.into())
     }
 
     #[inline]
     pub fn signed_varint(&mut self) -> Result<i128, Damage> {
         self.varint().map(|zigzag| (zigzag >> 1) as i128 ^ -((zigzag & 1) as i128))
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &[u8] {
+        &self.bytes[self.at..]
     }
 
     pub fn bytes(&self) -> &Buffer {
@@ -67,6 +73,19 @@ impl Input {
 
     pub fn take_chunks<const N: usize>(&mut self, count: usize) -> Result<&[[u8; N]], Damage> {
         Ok(self.take(count.saturating_mul(N))?.as_chunks().0)
+    }
+
+    /// Appends `count` numbers of `width` bits each.
+    pub fn unpack<const HIGH_FIRST: bool>(
+        &mut self,
+        width: usize,
+        count: usize,
+        out: &mut Vec<i64>,
+    ) -> Result<(), Damage> {
+        let start = self.at;
+        self.take(count.saturating_mul(width).div_ceil(8))?;
+        super::bits::unpack::<HIGH_FIRST>(&self.bytes[start..], width, count, out);
+        Ok(())
     }
 
     /// Four bytes, the lowest first.
@@ -84,6 +103,7 @@ impl Input {
     }
 }
 
+#[inline]
 pub fn write_varint(mut value: u128, out: &mut Vec<u8>) {
     while value >= 0x80 {
         out.push(value as u8 | 0x80);

@@ -1,16 +1,25 @@
 //! What ORC and Parquet share. Their files carry a schema, and are cut into stripes or row groups with statistics.
 
+pub mod bits;
+pub mod dictionary;
 pub mod evolve;
 pub mod input;
 
+use arrow_buffer::BooleanBuffer;
 use skep_error::{Error, text};
-use skep_types::{Batch, Column, Data, Field, HiveType, KeyTable, NULL_ROW, Value, set_rows};
+use skep_types::{
+    Batch, Column, Data, Field, HiveType, Lists, NULL_ROW, Ranges, Value, decimal, distinct_entries, set_rows,
+};
 
 /// The cause of an unreadable file. Its name is added by [`unreadable`].
 pub type Damage = std::borrow::Cow<'static, str>;
 
 /// The deepest schema that is read.
 pub const MAX_DEPTH: usize = 100;
+
+/// Runs let a few bytes stand for any number of values, so the lists in one batch of rows need a limit.
+pub const MAX_BATCH_ITEMS: usize = 1 << 25;
+pub const TOO_MANY_ITEMS: &str = "the lists in 2,048 of its rows have more than 33 million items";
 
 pub fn unreadable(format: &str, name: &str, cause: &Damage) -> Error {
     Error::runtime(format!("Cannot read {name} as {format}: {cause}")).with_hint(text!(
@@ -88,21 +97,45 @@ impl Pending {
     }
 }
 
-/// The distinct values and each row's position among them, unless 80% of the first values are distinct.
-pub fn dictionary(column: &Column, ty: &HiveType) -> Option<(Column, Vec<u32>)> {
-    let numbered = |rows| KeyTable::new([ty]).insert(&[column.slice(0, rows)], rows);
-    let sample = column.len().min(10_000);
-    let (indexes, first_rows) = (numbered(sample).1.len() * 5 < sample * 4).then(|| numbered(column.len()))?;
-    Some((column.gather(&first_rows), indexes))
-}
-
 /// The rows of the least and the greatest value in a column without NULLs.
 pub fn extremes(column: &Column) -> Option<(usize, usize)> {
-    let by_value = |a: &usize, b: &usize| match &column.data {
-        Data::Long(values) => values[*a].cmp(&values[*b]),
-        _ => column.compare_rows(*a, column, *b),
-    };
-    (0..column.len()).min_by(by_value).zip((0..column.len()).max_by(by_value))
+    fn of<T: PartialOrd + Copy>(mut values: impl Iterator<Item = T>) -> Option<(usize, usize)> {
+        let (mut least, mut greatest) = values.next().map(|first| ((0, first), (0, first)))?;
+        for (row, value) in (1..).zip(values) {
+            if value < least.1 {
+                least = (row, value);
+            } else if value > greatest.1 {
+                greatest = (row, value);
+            }
+        }
+        Some((least.0, greatest.0))
+    }
+    let by_value = |a: &usize, b: &usize| column.compare_rows(*a, column, *b);
+    match &column.data {
+        Data::Long(values) => of(values.iter().copied()),
+        // The first byte settles most comparisons without a call.
+        Data::Bytes(strings) => of(strings.iter().map(|text| (text.first(), text))),
+        _ => (0..column.len()).min_by(by_value).zip((0..column.len()).max_by(by_value)),
+    }
+}
+
+/// Unscaled decimals, of which those with more digits than `precision` are NULL.
+pub fn decimals_within(values: Vec<i64>, precision: u8) -> Column {
+    let limit = u64::try_from(decimal::pow10(precision)).unwrap_or(u64::MAX);
+    // No value is further from zero than one more than this.
+    let bits = values.iter().fold(0, |bits, value| bits | (value ^ value >> 63)) as u64;
+    if bits + 1 < limit {
+        return values.into();
+    }
+    values.into_iter().map(|value| (value.unsigned_abs() < limit).then_some(value)).collect()
+}
+
+/// An array or a map for each range of `items`. Other writers than Hive may repeat a key.
+pub fn lists(ranges: Ranges, items: Column, ty: &HiveType) -> Column {
+    match ty {
+        HiveType::Map(..) => distinct_entries(&ranges, &items.members()[0], &items.members()[1]),
+        _ => Column::new(Data::List(Lists::new(ranges, items)), None),
+    }
 }
 
 /// The rows that are not NULL, which are all that these formats store.
@@ -111,12 +144,13 @@ pub fn without_nulls(column: &Column) -> Column {
 }
 
 /// Puts the values of `dense` at the places that are present, and NULL at the others.
-pub fn spread(dense: Column, present: impl ExactSizeIterator<Item = bool>) -> Column {
+pub fn spread(dense: Column, present: &BooleanBuffer) -> Column {
     if present.len() == dense.len() {
         return dense;
     }
-    let mut next = 0..;
-    dense.gather(&present.map(|present| present.then(|| next.next()).flatten().unwrap_or(NULL_ROW)).collect::<Vec<_>>())
+    let mut rows = vec![NULL_ROW; present.len()];
+    present.set_indices().zip(0..).for_each(|(place, row)| rows[place] = row);
+    dense.gather(&rows)
 }
 
 /// A char column with its spaces, as files keep it. Any other column is unchanged.

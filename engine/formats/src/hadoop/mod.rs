@@ -13,11 +13,11 @@ pub use self::rc_file::{RcDecoder, RcEncoder};
 pub use self::sequence_file::{COMPRESSION_TYPE_PROPERTY, SequenceDecoder, SequenceEncoder, sequence_file_text};
 use crate::Codec;
 use crate::cursor::{Cursor, invalid, size};
+use crate::markers::{Cut, Marker, Preamble};
 
-/// Hadoop draws a marker at random. Any will do that the data is unlikely to hold, and this keeps files reproducible.
-pub const SYNC_MARKER: [u8; 16] = *b"\x9d\x1f\xc4\x52\xe8\x07\xb3\x6a\xf1\x2c\x85\xde\x49\xa0\x7b\x96";
 /// In place of a record's length, it announces the marker.
 const SYNC_ESCAPE: [u8; 4] = [0xff; 4];
+const CUT: Cut = Cut::Before(SYNC_ESCAPE.len() as u64);
 
 impl<'a> Cursor<'a> {
     fn int(&mut self) -> io::Result<i32> {
@@ -59,11 +59,11 @@ fn write_text(text: &[u8], out: &mut Vec<u8>) {
 }
 
 /// The end of a header: the codec, the metadata and the marker.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Framing {
     codec: Option<Codec>,
     metadata: Vec<(Vec<u8>, Vec<u8>)>,
-    marker: [u8; 16],
+    marker: Marker,
 }
 
 impl Framing {
@@ -75,13 +75,14 @@ impl Framing {
         Ok(Self { codec, metadata, marker: cursor.array()? })
     }
 
-    fn write(codec: Option<Codec>, metadata: &[(&str, String)], out: &mut Vec<u8>) {
+    fn preamble(mut header: Vec<u8>, codec: Option<Codec>, metadata: &[(&str, String)]) -> Preamble {
+        let out = &mut header;
         if let Some(codec) = codec {
             write_text(codec.class().as_bytes(), out);
         }
         write_int(metadata.len(), out);
         metadata.iter().flat_map(|(key, value)| [*key, value]).for_each(|text| write_text(text.as_bytes(), out));
-        out.extend(SYNC_MARKER);
+        Preamble::new(header)
     }
 
     fn skip_sync(&self, cursor: &mut Cursor) -> io::Result<()> {
@@ -93,8 +94,8 @@ impl Framing {
     }
 }
 
-fn write_sync(out: &mut Vec<u8>) {
-    out.extend(SYNC_ESCAPE.into_iter().chain(SYNC_MARKER));
+fn write_sync(preamble: &Preamble, out: &mut Vec<u8>) {
+    out.extend(SYNC_ESCAPE.into_iter().chain(preamble.marker));
 }
 
 fn packed(codec: Option<Codec>, plain: Vec<u8>) -> skep_error::Result<Vec<u8>> {

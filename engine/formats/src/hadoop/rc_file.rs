@@ -9,9 +9,10 @@ use skep_error::{Error, Result};
 use skep_types::writable::write_vlong;
 use skep_types::{BATCH_ROWS, Batch, Column, Field, HiveType, StorageFormat};
 
-use super::{Framing, lazy_binary, packed, write_int, write_sync, write_text};
+use super::{CUT, Framing, lazy_binary, packed, write_int, write_sync, write_text};
 use crate::columnar::unreadable;
 use crate::cursor::{Cursor, Unread, invalid, size};
+use crate::markers::{self, Preamble};
 use crate::{Codec, Decoder, Encoder, Source, delimited};
 
 const KIND: &str = "RCFile";
@@ -76,17 +77,18 @@ pub struct RcDecoder {
     stripes: Vec<Option<Stripe>>,
     rows_left: usize,
     /// Where the group begins, and the size of the last batch.
-    last: (usize, usize),
+    last: (i64, usize),
 }
 
 impl RcDecoder {
     pub fn new(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Self> {
-        let mut file = Unread::new(source.bytes);
-        let framing = file.read(read_header);
+        let opened =
+            markers::open(&source, CUT, |cursor| read_header(cursor).map(|framing| (framing.clone(), framing.marker)));
+        let (framing, file) = opened.map_err(|cause| unreadable(KIND, source.name, &cause))?;
         Ok(Self {
             name: source.name.into(),
             file,
-            framing: framing.map_err(|cause| unreadable(KIND, source.name, &cause.to_string().into()))?,
+            framing,
             text: text_cells(format, fields)?,
             wanted: crate::wanted_types(fields, wanted),
             stripes: Vec::new(),
@@ -121,7 +123,7 @@ impl RcDecoder {
 
     fn read_batch(&mut self) -> io::Result<Option<Batch>> {
         while self.rows_left == 0 {
-            self.last.0 = self.file.position;
+            self.last.0 = self.file.offset();
             self.file.read(|cursor| self.framing.skip_sync(cursor))?;
             if self.file.is_empty() {
                 return Ok(None);
@@ -148,7 +150,7 @@ impl Decoder for RcDecoder {
     }
 
     fn row_offsets(&mut self) -> Column {
-        vec![self.last.0 as i64; self.last.1].into()
+        vec![self.last.0; self.last.1].into()
     }
 }
 
@@ -156,8 +158,7 @@ pub struct RcEncoder {
     text: Option<delimited::Writer>,
     types: Vec<HiveType>,
     codec: Option<Codec>,
-    /// Empty once it has been written.
-    header: Vec<u8>,
+    preamble: Preamble,
     /// For each column of the open group, its cells and their lengths.
     group: Vec<(Vec<u8>, Vec<usize>)>,
     has_groups: bool,
@@ -167,13 +168,13 @@ impl RcEncoder {
     pub fn new(format: &StorageFormat, fields: &[Field]) -> Result<Self> {
         let (text, codec, mut header) = (text_cells(format, fields)?, Codec::for_output(format)?, MAGIC.to_vec());
         header.push(codec.is_some().into());
-        Framing::write(codec, &[(COLUMN_COUNT, fields.len().to_string())], &mut header);
+        let preamble = Framing::preamble(header, codec, &[(COLUMN_COUNT, fields.len().to_string())]);
         let group = vec![Default::default(); fields.len()];
-        Ok(Self { text, types: crate::types_of(fields), codec, header, group, has_groups: false })
+        Ok(Self { text, types: crate::types_of(fields), codec, preamble, group, has_groups: false })
     }
 
     fn flush(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        out.append(&mut self.header);
+        self.preamble.write(None, out);
         let Some(rows @ 1..) = self.group.first().map(|(_, lengths)| lengths.len()) else { return Ok(()) };
         let (mut key, mut values) = (Vec::new(), Vec::new());
         write_vlong(rows as i64, &mut key);
@@ -191,7 +192,7 @@ impl RcEncoder {
             values.extend(cells);
         }
         if std::mem::replace(&mut self.has_groups, true) {
-            write_sync(out);
+            write_sync(&self.preamble, out);
         }
         let (key_length, key) = (key.len(), packed(self.codec, key)?);
         [key_length + values.len(), key_length, key.len()].into_iter().for_each(|length| write_int(length, out));
@@ -203,6 +204,7 @@ impl RcEncoder {
 
 impl Encoder for RcEncoder {
     fn write(&mut self, batch: &Batch, out: &mut Vec<u8>) -> Result<u64> {
+        self.preamble.write(Some(batch), out);
         let mut raw_size = 0;
         for (((cells, lengths), column), ty) in self.group.iter_mut().zip(&batch.columns).zip(&self.types) {
             for row in 0..batch.rows {

@@ -7,9 +7,10 @@ use skep_error::Result;
 use skep_types::writable::write_vlong;
 use skep_types::{BATCH_ROWS, Batch, Column, Field, StorageFormat};
 
-use super::{Framing, packed, write_int, write_sync, write_text};
-use crate::columnar::unreadable;
+use super::{CUT, Framing, packed, write_int, write_sync, write_text};
+use crate::columnar::{Damage, unreadable};
 use crate::cursor::{Cursor, Unread, invalid};
+use crate::markers::{self, Preamble};
 use crate::properties::Properties;
 use crate::text::{LinePrinter, LineReader, Records};
 use crate::{Codec, Decoder, Encoder, Source};
@@ -37,25 +38,20 @@ struct Pairs {
     /// Of the current block: the keys' lengths, the keys, the values' lengths and the values.
     block: [Unread; 4],
     /// Where the last record, or its block, begins.
-    offset: usize,
+    offset: i64,
 }
 
 impl Pairs {
-    fn open(bytes: Buffer) -> io::Result<Self> {
-        let mut file = Unread::new(bytes);
-        let pairs = file.read(|cursor| {
+    fn open(source: &Source) -> Result<Self, Damage> {
+        let (pairs, file) = markers::open(source, CUT, |cursor| {
             if !cursor.eat(MAGIC) {
                 return invalid("it does not begin with SEQ");
             }
             let (key_class, value_class) = (cursor.text()?.to_vec(), cursor.text()?.to_vec());
             let [is_compressed, has_blocks] = cursor.array()?.map(|flag| flag != 0);
-            Ok(Self {
-                key_class,
-                value_class,
-                has_blocks,
-                framing: Framing::read(cursor, is_compressed)?,
-                ..Self::default()
-            })
+            let framing = Framing::read(cursor, is_compressed)?;
+            let marker = framing.marker;
+            Ok((Self { key_class, value_class, has_blocks, framing, ..Self::default() }, marker))
         })?;
         Ok(Self { file, ..pairs })
     }
@@ -63,7 +59,7 @@ impl Pairs {
     /// A key and a value, still as their classes wrote them.
     fn next(&mut self) -> io::Result<Option<(Buffer, Buffer)>> {
         while self.block[0].is_empty() {
-            self.offset = self.file.position;
+            self.offset = self.file.offset();
             self.file.read(|cursor| self.framing.skip_sync(cursor))?;
             if self.file.is_empty() {
                 return Ok(None);
@@ -101,7 +97,7 @@ fn content<'a>(class: &[u8], written: &'a [u8]) -> io::Result<&'a [u8]> {
 /// What `dfs -text` prints, if the file is a SequenceFile: each key, a tab and the value.
 pub fn sequence_file_text(bytes: &[u8]) -> Option<io::Result<Vec<u8>>> {
     let print = || {
-        let (mut pairs, mut out) = (Pairs::open(bytes.into())?, Vec::new());
+        let (mut pairs, mut out) = (Pairs::open(&Source::whole("", bytes.into())).or_else(invalid)?, Vec::new());
         while let Some((key, value)) = pairs.next()? {
             for (class, written, end) in [(&pairs.key_class, key, b'\t'), (&pairs.value_class, value, b'\n')] {
                 out.extend(to_string(class, &written)?);
@@ -136,8 +132,7 @@ pub struct SequenceDecoder {
 
 impl SequenceDecoder {
     pub fn new(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Self> {
-        let pairs =
-            Pairs::open(source.bytes).map_err(|cause| unreadable(KIND, source.name, &cause.to_string().into()))?;
+        let pairs = Pairs::open(&source).map_err(|cause| unreadable(KIND, source.name, &cause))?;
         Ok(Self {
             name: source.name.into(),
             pairs,
@@ -155,7 +150,7 @@ impl SequenceDecoder {
             && let Some((_, value)) = self.pairs.next()?
         {
             records.push(content(&self.pairs.value_class, &value)?);
-            self.offsets.push(self.pairs.offset as i64);
+            self.offsets.push(self.pairs.offset);
         }
         Ok(records)
     }
@@ -177,8 +172,7 @@ pub struct SequenceEncoder {
     codec: Option<Codec>,
     /// The parts of the open block, as in [`Pairs`], if whole blocks are compressed.
     block: Option<[Vec<u8>; 4]>,
-    /// Empty once it has been written.
-    header: Vec<u8>,
+    preamble: Preamble,
     since_sync: usize,
 }
 
@@ -191,15 +185,14 @@ impl SequenceEncoder {
         write_text(BYTES, &mut header);
         write_text(if lines.is_binary { BYTES } else { TEXT }, &mut header);
         header.extend([codec.is_some(), block.is_some()].map(u8::from));
-        Framing::write(codec, &[], &mut header);
-        Ok(Self { lines, codec, block, since_sync: header.len(), header })
+        Ok(Self { lines, codec, block, since_sync: 0, preamble: Framing::preamble(header, codec, &[]) })
     }
 
     fn write_record(&mut self, value: &[u8], out: &mut Vec<u8>) -> Result<()> {
         let compressed = self.codec.map(|codec| packed(Some(codec), value.to_vec())).transpose()?;
         let value = compressed.as_deref().unwrap_or(value);
         if self.since_sync >= SYNC_INTERVAL_BYTES {
-            write_sync(out);
+            write_sync(&self.preamble, out);
             self.since_sync = 0;
         }
         let start = out.len();
@@ -215,7 +208,7 @@ impl SequenceEncoder {
         let Some(parts) = self.block.as_mut().filter(|parts| !parts[0].is_empty()).map(std::mem::take) else {
             return Ok(());
         };
-        write_sync(out);
+        write_sync(&self.preamble, out);
         write_vlong(parts[0].len() as i64, out);
         parts.into_iter().try_for_each(|part| packed(self.codec, part).map(|part| write_text(&part, out)))
     }
@@ -223,7 +216,7 @@ impl SequenceEncoder {
 
 impl Encoder for SequenceEncoder {
     fn write(&mut self, batch: &Batch, out: &mut Vec<u8>) -> Result<u64> {
-        out.append(&mut self.header);
+        self.since_sync += self.preamble.write(Some(batch), out);
         let (mut line, mut value, mut raw_size) = (Vec::new(), Vec::new(), 0);
         for row in 0..batch.rows {
             line.clear();
@@ -251,7 +244,7 @@ impl Encoder for SequenceEncoder {
     }
 
     fn finish(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        out.append(&mut self.header);
+        self.preamble.write(None, out);
         self.flush_block(out)
     }
 }

@@ -1,6 +1,6 @@
 //! The layout of a file, as its tail gives it.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 
 use arrow_buffer::Buffer;
 use prost::Message;
@@ -8,90 +8,120 @@ use skep_types::{Field, StorageFormat};
 
 use super::compression::{CODEC_NAMES, Compression};
 use super::{MAGIC, proto, schema};
+use crate::FileBytes;
 use crate::columnar::{Damage, Description, Part};
 
 pub struct File {
-    bytes: Buffer,
     pub compression: Compression,
     pub writer_version: u32,
     pub fields: Vec<Field>,
     /// The column id of each field.
     pub ids: Vec<usize>,
     pub stripes: Vec<proto::StripeInformation>,
-    /// Where the stripes' statistics are.
-    metadata: Buffer,
+    /// The stripes' statistics, as they are stored and once they have been needed.
+    metadata: (Buffer, OnceCell<proto::Metadata>),
 }
 
-pub struct Stripe {
+pub struct Stripe<'a> {
     pub footer: proto::StripeFooter,
-    /// By column id and kind, still compressed.
-    pub streams: BTreeMap<(usize, u32), Buffer>,
+    bytes: &'a FileBytes,
+    compression: Compression,
+    /// For each column id, the kind, offset and length of its streams.
+    streams: Vec<Vec<(u32, u64, u64)>>,
 }
 
-fn slice(bytes: &Buffer, offset: u64, length: u64) -> Result<Buffer, Damage> {
-    let fits = offset.checked_add(length).is_some_and(|end| end <= bytes.len() as u64);
-    fits.then(|| bytes.slice_with_length(offset as usize, length as usize)).ok_or("it is cut short".into())
-}
-
-/// Takes `length` bytes off the end of `bytes`.
-fn split_tail(bytes: &mut Buffer, length: u64) -> Result<Buffer, Damage> {
-    let start = (bytes.len() as u64).saturating_sub(length);
-    let tail = slice(bytes, start, length)?;
-    *bytes = slice(bytes, 0, start)?;
-    Ok(tail)
+impl Stripe<'_> {
+    /// Empty if the column has none of that kind.
+    pub fn stream(&self, id: usize, kind: u32) -> Result<Buffer, Damage> {
+        match self.streams.get(id).and_then(|streams| streams.iter().find(|stream| stream.0 == kind)) {
+            Some(&(_, offset, length)) => self.compression.read(self.bytes.slice(offset, length)?),
+            None => Ok(Buffer::default()),
+        }
+    }
 }
 
 fn decode<M: Message + Default>(bytes: &[u8]) -> Result<M, Damage> {
     M::decode(bytes).map_err(|_| "its footer is malformed".into())
 }
 
+/// The postscript, and where it begins.
+fn postscript(bytes: &FileBytes) -> Result<(proto::PostScript, u64), Damage> {
+    let mut end = bytes.length();
+    let length = u64::from(bytes.slice_before(&mut end, 1)?[0]);
+    let written = bytes.slice(end.saturating_sub(length), length.min(end))?;
+    let postscript = decode::<proto::PostScript>(&written).ok().filter(|it| length <= end && it.footer_length() > 0);
+    // Only the oldest files lack the letters at their end, so the first block is seldom needed.
+    if postscript.as_ref().is_none_or(|it| it.magic() != MAGIC) && *bytes.up_to(0, 3)? != *MAGIC.as_bytes() {
+        return Err("it does not begin with the letters ORC".into());
+    }
+    Ok((postscript.ok_or("it is cut short, or its footer is malformed")?, end - length))
+}
+
 impl File {
-    pub fn open(mut bytes: Buffer) -> Result<Self, Damage> {
-        if !bytes.starts_with(MAGIC.as_bytes()) {
-            return Err("it does not begin with the letters ORC".into());
-        }
-        let length = split_tail(&mut bytes, 1)?[0];
-        let postscript: proto::PostScript = decode(&split_tail(&mut bytes, length.into())?)?;
+    /// With roughly the memory that it takes.
+    pub fn open(bytes: &FileBytes) -> Result<(Self, usize), Damage> {
+        let (postscript, mut end) = postscript(bytes)?;
         let codec = CODEC_NAMES.get(postscript.compression() as usize).unwrap_or(&"an unknown codec");
         let compression = Compression::new(codec, postscript.compression_block_size())
             .ok_or_else(|| format!("it is compressed with {codec}, which Skep does not support"))?;
-        let footer: proto::Footer = decode(&compression.read(split_tail(&mut bytes, postscript.footer_length())?)?)?;
-        let metadata = split_tail(&mut bytes, postscript.metadata_length())?;
+        let footer: proto::Footer =
+            decode(&compression.read(bytes.slice_before(&mut end, postscript.footer_length())?)?)?;
+        // A copy, so as not to keep a block in memory.
+        let metadata = (bytes.slice_before(&mut end, postscript.metadata_length())?.to_vec().into(), OnceCell::new());
         let rows = footer.stripes.iter().try_fold(0u64, |rows, stripe| rows.checked_add(stripe.number_of_rows()));
         if rows != Some(footer.number_of_rows()) {
             return Err("its row counts disagree".into());
         }
+        if footer.stripes.iter().any(|stripe| stripe.footer().end > end) {
+            return Err("a stripe lies outside it".into());
+        }
         let fields = schema::fields(&footer.types)?;
-        let ids = footer.types[0].subtypes.iter().map(|&id| id as usize).collect();
-        let writer_version = postscript.writer_version();
-        Ok(Self { bytes, compression, writer_version, fields, ids, stripes: footer.stripes, metadata })
+        let (ids, writer_version) = (schema::member_ids(0, &fields), postscript.writer_version());
+        let size = footer
+            .types
+            .len()
+            .saturating_mul(footer.stripes.len() + 1)
+            .saturating_mul(size_of::<proto::ColumnStatistics>());
+        Ok((Self { compression, writer_version, fields, ids, stripes: footer.stripes, metadata }, size))
     }
 
     /// Empty in old files.
-    pub fn stripe_statistics(&self) -> Result<Vec<proto::StripeStatistics>, Damage> {
-        Ok(decode::<proto::Metadata>(&self.compression.read(self.metadata.clone())?)?.stripes)
+    pub fn stripe_statistics(&self) -> Result<&[proto::StripeStatistics], Damage> {
+        let (stored, decoded) = &self.metadata;
+        if decoded.get().is_none() {
+            let _ = decoded.set(decode(&self.compression.read(stored.clone())?)?);
+        }
+        Ok(decoded.get().map_or(&[], |metadata| &metadata.stripes))
     }
 
-    pub fn stripe(&self, information: &proto::StripeInformation) -> Result<Stripe, Damage> {
-        let mut offset = information.offset();
-        let end = offset.saturating_add(information.index_length()).saturating_add(information.data_length());
-        let footer = self.compression.read(slice(&self.bytes, end, information.footer_length())?)?;
-        let (footer, mut streams) = (decode::<proto::StripeFooter>(&footer)?, BTreeMap::new());
+    pub fn stripe<'a>(
+        &self,
+        bytes: &'a FileBytes,
+        information: &proto::StripeInformation,
+    ) -> Result<Stripe<'a>, Damage> {
+        let (mut offset, end) = (information.offset(), information.footer().start);
+        let footer: proto::StripeFooter =
+            decode(&self.compression.read(bytes.slice(end, information.footer_length())?)?)?;
+        let mut streams = vec![Vec::new(); footer.columns.len()];
         for stream in &footer.streams {
-            streams.insert((stream.column() as usize, stream.kind()), slice(&self.bytes, offset, stream.length())?);
-            offset += stream.length();
+            let of_column = streams.get_mut(stream.column() as usize).ok_or("a stripe lacks a column")?;
+            of_column.push((stream.kind(), offset, stream.length()));
+            offset = offset
+                .checked_add(stream.length())
+                .filter(|&next| next <= end)
+                .ok_or("a stream lies outside its stripe")?;
         }
-        Ok(Stripe { footer, streams })
+        Ok(Stripe { footer, bytes, compression: self.compression, streams })
     }
 }
 
-pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
-    let file = File::open(bytes)?;
+pub fn describe(bytes: &FileBytes) -> Result<Description, Damage> {
+    let (file, _) = File::open(bytes)?;
     let part = |information: &proto::StripeInformation| {
         let mut field_bytes = vec![0; file.fields.len()];
-        for ((column, _), stream) in file.stripe(information)?.streams {
+        for (column, streams) in file.stripe(bytes, information)?.streams.iter().enumerate() {
             if let Some(field) = file.ids.partition_point(|&id| id <= column).checked_sub(1) {
-                field_bytes[field] += stream.len() as u64;
+                field_bytes[field] += streams.iter().map(|(.., length)| length).sum::<u64>();
             }
         }
         Ok(Part { offset: information.offset(), rows: information.number_of_rows(), field_bytes })
@@ -99,11 +129,6 @@ pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
     let parts = file.stripes.iter().map(part).collect::<Result<_, Damage>>()?;
     let class = |name| format!("org.apache.hadoop.hive.ql.io.orc.Orc{name}");
     let [serde, input_format, output_format] = ["Serde", "InputFormat", "OutputFormat"].map(class);
-    let format = StorageFormat { serde, input_format, output_format, properties: BTreeMap::new() };
-    Ok(Description {
-        format,
-        compression: CODEC_NAMES[file.compression.codec as usize].into(),
-        fields: file.fields,
-        parts,
-    })
+    let format = StorageFormat { serde, input_format, output_format, properties: Default::default() };
+    Ok(Description { format, compression: CODEC_NAMES[file.compression.number].into(), fields: file.fields, parts })
 }

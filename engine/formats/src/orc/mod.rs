@@ -6,6 +6,7 @@ mod file;
 mod proto;
 mod read;
 mod read_column;
+mod read_decimals;
 mod read_runs;
 mod schema;
 mod statistics;
@@ -14,7 +15,7 @@ mod write_column;
 mod write_runs;
 
 pub use self::file::describe;
-pub use self::read::OrcDecoder;
+pub use self::read::{Envelope, OrcDecoder};
 pub use self::write::{Annotations, OrcEncoder};
 
 pub const MAGIC: &str = "ORC";

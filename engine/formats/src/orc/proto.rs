@@ -76,6 +76,14 @@ pub struct StripeInformation {
     pub number_of_rows: Option<u64>,
 }
 
+impl StripeInformation {
+    /// Where the stripe's footer is.
+    pub fn footer(&self) -> std::ops::Range<u64> {
+        let start = self.offset().saturating_add(self.index_length()).saturating_add(self.data_length());
+        start..start.saturating_add(self.footer_length())
+    }
+}
+
 /// One node of the schema. They are listed parents first, and a position in that list is a column id.
 #[derive(Clone, Message)]
 pub struct Type {

@@ -1,82 +1,136 @@
 //! Reading the wanted columns of the wanted stripes.
 
 use std::collections::VecDeque;
+use std::ops::Range;
+use std::rc::Rc;
 
 use skep_error::Result;
 use skep_types::{BATCH_ROWS, Batch, Column, Field, HiveType, StorageFormat, StringsBuilder, cast, print};
 
 use super::file::File;
 use super::read_column::ColumnReader;
-use super::{MAGIC, proto, statistics};
+use super::{MAGIC, schema, statistics};
 use crate::columnar::{Bound, Damage, evolve, unreadable};
 use crate::properties::Properties;
-use crate::{Decoder, Source};
+use crate::{Decoder, FileBytes, Source};
 
 pub struct OrcDecoder {
     name: String,
-    file: File,
-    /// For each column, its field in the file if it has one, and its type in the table.
-    wanted: Vec<(Option<usize>, HiveType)>,
-    stripes: VecDeque<proto::StripeInformation>,
+    bytes: FileBytes,
+    file: Rc<File>,
+    /// For each column, where the file has it if it does, and its type in the table.
+    wanted: Vec<(Option<Stored>, HiveType)>,
+    /// The position of each stripe that is still to be opened, and the number of its first row.
+    stripes: VecDeque<(usize, u64)>,
     skipped: usize,
     readers: Vec<Option<ColumnReader>>,
-    rows_left: u64,
+    /// The numbers of the rows that the open stripe has left.
+    rows_left: Range<u64>,
     /// The last batch's stripe and number of rows.
     last: (u64, usize),
 }
 
+/// A column's id and type in the file.
+type Stored = (usize, HiveType);
+
+/// In a file of events, the table's columns are the members of the last field.
+pub struct Envelope<'a> {
+    /// Those before that last one.
+    pub fields: &'a [Field],
+    /// Which of them to read, after the table's columns.
+    pub wanted: &'a [usize],
+}
+
 impl OrcDecoder {
-    pub fn new(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Self> {
-        Self::open(format, fields, wanted, &source).map_err(|cause| unreadable(MAGIC, source.name, &cause))
+    pub fn new(
+        format: &StorageFormat,
+        fields: &[Field],
+        wanted: &[usize],
+        source: Source,
+        envelope: Option<Envelope>,
+    ) -> Result<Self> {
+        Self::open(format, fields, wanted, &source, envelope).map_err(|cause| unreadable(MAGIC, source.name, &cause))
     }
 
-    fn open(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: &Source) -> Result<Self, Damage> {
-        let file = File::open(source.bytes.clone())?;
-        let stored = |at: usize| match format.flag("orc.force.positional.evolution") {
-            true => (at < file.fields.len()).then_some(at),
-            false => evolve::find(&file.fields, &fields[at].name, at),
+    fn open(
+        format: &StorageFormat,
+        fields: &[Field],
+        wanted: &[usize],
+        source: &Source,
+        envelope: Option<Envelope>,
+    ) -> Result<Self, Damage> {
+        let file = source.bytes.remembered(File::open)?;
+        let (members, ids) = match (&envelope, file.fields.split_last()) {
+            (None, _) => (&file.fields, file.ids.clone()),
+            (Some(envelope), Some((Field { ty: HiveType::Struct(members), .. }, before)))
+                if before.len() == envelope.fields.len() =>
+            {
+                (members, schema::member_ids(file.ids[before.len()], members))
+            }
+            _ => return Err("it does not hold the events of a transactional table".into()),
         };
-        let statistics = if source.bounds.is_empty() { Vec::new() } else { file.stripe_statistics()? };
+        let by_position = format.flag("orc.force.positional.evolution");
+        let stored = |at: usize| {
+            let at = if by_position { at } else { evolve::find(members, &fields[at].name, at)? };
+            Some((*ids.get(at)?, members[at].ty.clone()))
+        };
+        let statistics = if source.bounds.is_empty() { &[] } else { file.stripe_statistics()? };
         let excludes = |bound: &Bound, stripe: usize| {
-            let at = stored(bound.field).filter(|&at| file.fields[at].ty == fields[bound.field].ty)?;
-            let column = statistics.get(stripe)?.columns.get(file.ids[at])?;
-            let (min, max) = statistics::range(column, &file.fields[at].ty, file.writer_version)?;
+            let (id, ty) = stored(bound.field).filter(|(_, ty)| *ty == fields[bound.field].ty)?;
+            let (min, max) = statistics::range(statistics.get(stripe)?.columns.get(id)?, &ty, file.writer_version)?;
             Some(bound.excludes(&min, &max))
         };
-        let in_source = file.stripes.iter().enumerate().filter(|(_, stripe)| source.includes(stripe.offset()));
-        let (skipped, kept): (Vec<_>, Vec<_>) =
-            in_source.partition(|&(at, _)| source.bounds.iter().any(|bound| excludes(bound, at) == Some(true)));
-        Ok(Self {
-            name: source.name.into(),
-            wanted: wanted.iter().map(|&at| (stored(at), fields[at].ty.clone())).collect(),
-            stripes: kept.into_iter().map(|(_, stripe)| stripe.clone()).collect(),
-            skipped: skipped.len(),
-            file,
-            readers: Vec::new(),
-            rows_left: 0,
-            last: (0, 0),
-        })
+        let (mut stripes, mut skipped, mut first_row) = (VecDeque::new(), 0, 0);
+        for (at, stripe) in file.stripes.iter().enumerate() {
+            match source.owned().contains(&stripe.offset()) {
+                true if source.bounds.iter().any(|bound| excludes(bound, at) == Some(true)) => skipped += 1,
+                true => stripes.push_back((at, first_row)),
+                false => {}
+            }
+            first_row += stripe.number_of_rows();
+        }
+        let mut wanted: Vec<_> = wanted.iter().map(|&at| (stored(at), fields[at].ty.clone())).collect();
+        if let Some(Envelope { fields, wanted: extra }) = envelope {
+            wanted.extend(
+                extra.iter().map(|&at| (Some((file.ids[at], file.fields[at].ty.clone())), fields[at].ty.clone())),
+            );
+        }
+        let (name, bytes, readers) = (source.name.into(), source.bytes.clone(), Vec::new());
+        Ok(Self { name, bytes, file, wanted, stripes, skipped, readers, rows_left: 0..0, last: (0, 0) })
+    }
+
+    /// The number in the file of the last batch's first row.
+    pub fn first_row(&self) -> u64 {
+        self.rows_left.start - self.last.1 as u64
     }
 
     fn read(&mut self) -> Result<Option<Batch>, Damage> {
-        let Self { file, wanted, readers, .. } = self;
-        while self.rows_left == 0 {
-            let Some(information) = self.stripes.pop_front() else { return Ok(None) };
-            let stripe = file.stripe(&information)?;
-            let reader = |at: usize| ColumnReader::new(&stripe, file.compression, file.ids[at], &file.fields[at].ty);
-            *readers = wanted.iter().map(|(at, _)| at.map(reader).transpose()).collect::<Result<_, _>>()?;
-            (self.rows_left, self.last.0) = (information.number_of_rows(), information.offset());
+        let Self { bytes, file, wanted, readers, .. } = self;
+        while self.rows_left.is_empty() {
+            let Some(&(at, first_row)) = self.stripes.front() else { return Ok(None) };
+            let information = &file.stripes[at];
+            readers.clear();
+            if !wanted.is_empty() {
+                let stripe = file.stripe(bytes, information)?;
+                for (stored, _) in &*wanted {
+                    readers.push(stored.as_ref().map(|(id, ty)| ColumnReader::new(&stripe, *id, ty)).transpose()?);
+                }
+            }
+            // Only now, as the call is repeated if a block was missing.
+            self.stripes.pop_front();
+            (self.rows_left, self.last.0) = (first_row..first_row + information.number_of_rows(), information.offset());
         }
-        let rows = self.rows_left.min(BATCH_ROWS as u64) as usize;
-        self.rows_left -= rows as u64;
+        let rows = (self.rows_left.end - self.rows_left.start).min(BATCH_ROWS as u64) as usize;
+        self.rows_left.start += rows as u64;
         self.last.1 = rows;
-        let column = |((at, ty), reader): (&(Option<usize>, HiveType), &mut Option<ColumnReader>)| match at
-            .zip(reader.as_mut())
-        {
-            Some((at, reader)) => evolve::convert(&reader.read(rows)?, &file.fields[at].ty, ty, convert),
-            None => Ok(Column::all_null(ty, rows)),
-        };
-        Ok(Some(Batch::new(wanted.iter().zip(readers).map(column).collect::<Result<_, _>>()?, rows)))
+        let mut columns = Vec::with_capacity(wanted.len());
+        for ((stored, ty), reader) in wanted.iter().zip(readers) {
+            columns.push(match stored.as_ref().zip(reader.as_mut()) {
+                Some(((_, stored), reader)) => evolve::convert(&reader.read(rows)?, stored, ty, convert)?,
+                None => Column::all_null(ty, rows),
+            });
+        }
+        Ok(Some(Batch::new(columns, rows)))
     }
 }
 
@@ -91,6 +145,16 @@ impl Decoder for OrcDecoder {
 
     fn skipped_parts(&self) -> usize {
         self.skipped
+    }
+
+    /// Only a stripe's own footer says where its columns are, so of a large stripe just that is certain.
+    fn reads_ahead(&self) -> Vec<Range<u64>> {
+        let range = |&(at, _): &(usize, u64)| {
+            let (stripe, footer) = (&self.file.stripes[at], self.file.stripes[at].footer());
+            let is_small = stripe.data_length() <= 4 << 20;
+            (if is_small { stripe.offset() } else { footer.start })..footer.end
+        };
+        self.stripes.iter().filter(|_| !self.wanted.is_empty()).map(range).collect()
     }
 }
 

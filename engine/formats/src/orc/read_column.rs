@@ -1,29 +1,30 @@
 //! Reading one column of one stripe, a batch at a time.
 
-use arrow_buffer::Buffer;
+use arrow_buffer::BooleanBuffer;
 use skep_types::temporal::{NANOS_PER_SECOND, Zone};
-use skep_types::{Column, Data, HiveType, Lists, Ranges, Strings, cast, decimal};
+use skep_types::{Column, Data, HiveType, Ranges, Strings, cast, decimal};
 
-use super::compression::Compression;
 use super::file::Stripe;
-use super::read_runs::{Coding, Runs};
-use super::{TIMESTAMP_EPOCH, proto, schema};
+use super::read_runs::{Bits, Coding, Runs};
+use super::{TIMESTAMP_EPOCH, proto, read_decimals, schema};
+use crate::columnar::dictionary::Dictionary;
 use crate::columnar::input::Input;
-use crate::columnar::{Damage, spread};
+use crate::columnar::{Damage, MAX_BATCH_ITEMS, TOO_MANY_ITEMS, lists, spread};
 
 pub struct ColumnReader {
     ty: HiveType,
-    present: Option<Runs>,
+    present: Option<Bits>,
     values: Values,
     children: Vec<ColumnReader>,
 }
 
 /// The streams that hold the values which are not NULL.
 enum Values {
+    Booleans(Bits),
     Integers(Runs),
     Floats(Input),
     Strings { lengths: Runs, bytes: Input },
-    Dictionary { indexes: Runs, entries: Column },
+    Dictionary { indexes: Runs, entries: Dictionary },
     Decimals { unscaled: Input, scales: Runs, precision: u8, scale: u8 },
     Timestamps { seconds: Runs, nanos: Runs, zone: Zone },
     Lists { lengths: Runs },
@@ -32,14 +33,14 @@ enum Values {
 }
 
 impl ColumnReader {
-    pub fn new(stripe: &Stripe, compression: Compression, id: usize, ty: &HiveType) -> Result<Self, Damage> {
+    pub fn new(stripe: &Stripe, id: usize, ty: &HiveType) -> Result<Self, Damage> {
         let encoding = stripe.footer.columns.get(id).ok_or("a stripe lacks a column")?;
-        let stream = |kind| compression.read(stripe.streams.get(&(id, kind)).cloned().unwrap_or_default());
-        let runs = |kind, coding| stream(kind).map(|bytes: Buffer| Runs::new(bytes, coding));
+        let stream = |kind| stripe.stream(id, kind);
+        let runs = |kind, coding| stream(kind).map(|bytes| Runs::new(bytes, coding));
         let integers =
             |kind, signed| runs(kind, Coding::Integers { signed, version_2: encoding.kind() & proto::RUNS_V2 != 0 });
         let values = match *ty {
-            HiveType::Boolean => Values::Integers(runs(proto::DATA, Coding::Bits)?),
+            HiveType::Boolean => Values::Booleans(Bits::new(stream(proto::DATA)?)),
             HiveType::TinyInt => Values::Integers(runs(proto::DATA, Coding::Bytes)?),
             HiveType::Float | HiveType::Double => Values::Floats(Input::new(stream(proto::DATA)?)),
             HiveType::Decimal { precision, scale } => {
@@ -62,16 +63,18 @@ impl ColumnReader {
             _ if encoding.kind() & proto::DICTIONARY != 0 => {
                 let (mut lengths, mut bytes) =
                     (integers(proto::LENGTH, false)?, Input::new(stream(proto::DICTIONARY_DATA)?));
-                let entries = strings(&mut lengths, &mut bytes, encoding.dictionary_size() as usize, ty)?;
+                // All but one of its entries take at least a byte.
+                let count = Some(encoding.dictionary_size() as usize).filter(|&count| count <= bytes.rest().len() + 1);
+                let entries =
+                    Dictionary::new(strings(&mut lengths, &mut bytes, count.ok_or("a dictionary is cut short")?, ty)?);
                 Values::Dictionary { indexes: integers(proto::DATA, false)?, entries }
             }
             _ => Values::Strings { lengths: integers(proto::LENGTH, false)?, bytes: Input::new(stream(proto::DATA)?) },
         };
-        let has_nulls = stripe.streams.get(&(id, proto::PRESENT)).is_some_and(|stream| !stream.is_empty());
-        let present = has_nulls.then(|| runs(proto::PRESENT, Coding::Bits)).transpose()?;
+        let present = Some(stream(proto::PRESENT)?).filter(|stream| !stream.is_empty()).map(Bits::new);
         let (mut children, mut next_id) = (Vec::new(), id + 1);
         for child in schema::children(ty) {
-            children.push(Self::new(stripe, compression, next_id, child)?);
+            children.push(Self::new(stripe, next_id, child)?);
             next_id += schema::column_count(child);
         }
         Ok(Self { ty: ty.clone(), present, values, children })
@@ -80,8 +83,7 @@ impl ColumnReader {
     pub fn read(&mut self, rows: usize) -> Result<Column, Damage> {
         let Some(present) = &mut self.present else { return self.read_values(rows) };
         let present = present.take(rows)?;
-        let dense = self.read_values(present.iter().sum::<i64>() as usize)?;
-        Ok(spread(dense, present.iter().map(|&bit| bit == 1)))
+        Ok(spread(self.read_values(present.count_set_bits())?, &present))
     }
 
     fn read_values(&mut self, count: usize) -> Result<Column, Damage> {
@@ -89,29 +91,20 @@ impl ColumnReader {
         let mut read_children =
             |count| children.iter_mut().map(|child| child.read(count)).collect::<Result<Vec<_>, _>>();
         Ok(match values {
-            Values::Integers(bits) if *ty == HiveType::Boolean => {
-                bits.take(count)?.iter().map(|&bit| Some(bit == 1)).collect()
-            }
+            Values::Booleans(bits) => bits.take(count)?.into(),
             Values::Integers(runs) => {
-                let unused = if *ty == HiveType::Date { 32 } else { cast::unused_bits(ty) };
-                runs.take(count)?.into_iter().map(|value| cast::wrap_integer(value, unused)).collect::<Vec<_>>().into()
+                let (mut values, unused) =
+                    (runs.take(count)?, if *ty == HiveType::Date { 32 } else { cast::unused_bits(ty) });
+                if unused > 0 {
+                    values.iter_mut().for_each(|value| *value = cast::wrap_integer(*value, unused));
+                }
+                values.into()
             }
             Values::Floats(input) => input.take_floats(count, ty)?,
             Values::Strings { lengths, bytes } => strings(lengths, bytes, count, ty)?,
-            Values::Dictionary { indexes, entries } => {
-                let indexes = indexes.take(count)?;
-                if indexes.iter().any(|&index| index as u64 >= entries.len() as u64) {
-                    return Err("a string is not in its dictionary".into());
-                }
-                entries.gather(&indexes.into_iter().map(|index| index as u32).collect::<Vec<_>>())
-            }
+            Values::Dictionary { indexes, entries } => entries.look_up(indexes.take(count)?)?,
             Values::Decimals { unscaled, scales, precision, scale } => {
-                let scales = scales.take(count)?;
-                let values: Vec<i128> = scales.iter().map(|_| unscaled.signed_varint()).collect::<Result<_, _>>()?;
-                let rescaled = |(value, stored): (i128, i64)| {
-                    decimal::within(decimal::shift(value, i32::from(*scale) - i32::from(stored as i16))?, *precision)
-                };
-                cast::decimal_column(values.into_iter().zip(scales).map(rescaled))
+                read_decimals::read(unscaled, &scales.take(count)?, *precision, *scale)?
             }
             Values::Timestamps { seconds, nanos, zone } => {
                 let epoch = zone.to_instant(i128::from(TIMESTAMP_EPOCH) * NANOS_PER_SECOND);
@@ -120,9 +113,10 @@ impl ColumnReader {
             }
             Values::Lists { lengths } => {
                 let (ranges, total) = ranges(lengths, count)?;
-                let mut items = read_children(total)?;
+                let mut items =
+                    read_children(Some(total).filter(|&total| total <= MAX_BATCH_ITEMS).ok_or(TOO_MANY_ITEMS)?)?;
                 let items = if items.len() == 1 { items.remove(0) } else { Column::new(Data::Struct(items), None) };
-                Column::new(Data::List(Lists::new(ranges, items)), None)
+                lists(ranges, items, ty)
             }
             Values::Structs => Column::new(Data::Struct(read_children(count)?), None),
             Values::Unions { tags } => {
@@ -132,8 +126,8 @@ impl ColumnReader {
                 }
                 let mut members = vec![Column::from(tags.clone())];
                 for (option, child) in (0..).zip(children) {
-                    let chosen = tags.iter().map(|&tag| tag == option);
-                    members.push(spread(child.read(chosen.clone().filter(|&chosen| chosen).count())?, chosen));
+                    let chosen = BooleanBuffer::collect_bool(count, |row| tags[row] == option);
+                    members.push(spread(child.read(chosen.count_set_bits())?, &chosen));
                 }
                 Column::new(Data::Struct(members), None)
             }

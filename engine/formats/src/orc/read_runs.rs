@@ -1,32 +1,52 @@
-//! Decoding the streams of a column: plain bytes, and runs of bytes, bits or integers.
+//! Decoding runs of bytes, bits or integers.
 
-use arrow_buffer::Buffer;
+use arrow_buffer::{BooleanBuffer, Buffer};
 
 use super::{BIT_WIDTHS, width_code};
 use crate::columnar::Damage;
-use crate::columnar::input::Input;
+use crate::columnar::input::{CUT_SHORT, Input};
 
-/// Appends `count` numbers of `width` bits each, the highest bit first.
 fn unpack(input: &mut Input, count: usize, width: u32, out: &mut Vec<i64>) -> Result<(), Damage> {
-    let start = input.position();
-    input.take((count * width as usize).div_ceil(8))?;
-    let bytes = &input.bytes()[start..];
-    // Widths above 32 are whole bytes, so every number is within the eight bytes that it starts in.
-    out.extend((0..count).map(|index| {
-        let bit = index * width as usize;
-        let rest = &bytes[bit / 8..];
-        let word = rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)));
-        (u64::from_be_bytes(word) << (bit % 8) >> (64 - width)) as i64
-    }));
-    Ok(())
+    input.unpack::<true>(width as usize, count, out)
+}
+
+/// The next run of bytes, or of one byte repeated.
+fn byte_run(input: &mut Input) -> Result<impl Iterator<Item = u8>, Damage> {
+    let (bytes, repeats) = match input.byte()? as i8 {
+        repeats @ 0.. => (input.take(1)?, repeats as usize + 2),
+        literals => (input.take(literals.unsigned_abs().into())?, 0),
+    };
+    Ok(bytes.iter().copied().chain(std::iter::repeat_n(bytes[0], repeats)))
+}
+
+/// Runs of bytes of which each bit is a value, the highest first.
+pub struct Bits {
+    input: Input,
+    /// Decoded, with the lowest bit first, and how many of those bits have been taken.
+    spare: Vec<u8>,
+    taken: usize,
+}
+
+impl Bits {
+    pub fn new(bytes: Buffer) -> Self {
+        Self { input: Input::new(bytes), spare: Vec::new(), taken: 0 }
+    }
+
+    pub fn take(&mut self, count: usize) -> Result<BooleanBuffer, Damage> {
+        let (start, end) = (self.taken, self.taken.checked_add(count).ok_or(CUT_SHORT)?);
+        while self.spare.len() < end.div_ceil(8) {
+            self.spare.extend(byte_run(&mut self.input)?.map(u8::reverse_bits));
+        }
+        let rest = self.spare[end / 8..].to_vec();
+        self.taken = end % 8;
+        Ok(BooleanBuffer::new(std::mem::replace(&mut self.spare, rest).into(), start, count))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coding {
     /// Runs of signed bytes.
     Bytes,
-    /// The same, of which each bit is a value.
-    Bits,
     Integers {
         signed: bool,
         version_2: bool,
@@ -40,7 +60,8 @@ pub struct Runs {
     spare: Vec<i64>,
 }
 
-fn unzigzag(value: i64) -> i64 {
+#[inline]
+pub fn unzigzag(value: i64) -> i64 {
     (value as u64 >> 1) as i64 ^ -(value & 1)
 }
 
@@ -51,33 +72,18 @@ impl Runs {
 
     /// Memory grows only as runs are decoded, so a false `count` fails before it costs much.
     pub fn take(&mut self, count: usize) -> Result<Vec<i64>, Damage> {
-        let mut values = std::mem::take(&mut self.spare);
-        values.reserve(count.min(1 << 16) + 512);
+        let mut values = Vec::with_capacity(count.min(1 << 16) + 520);
+        values.append(&mut self.spare);
         while values.len() < count {
-            let start = values.len();
             match self.coding {
-                Coding::Bytes => self.byte_run(&mut values)?,
-                Coding::Bits => {
-                    self.byte_run(&mut values)?;
-                    let bytes = values.split_off(start);
-                    values.extend(bytes.into_iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1)));
-                }
+                Coding::Bytes => values.extend(byte_run(&mut self.input)?.map(|byte| i64::from(byte as i8))),
                 Coding::Integers { signed, version_2: false } => self.run_version_1(signed, &mut values)?,
                 Coding::Integers { signed, version_2: true } => self.run_version_2(signed, &mut values)?,
             }
         }
-        self.spare = values.split_off(count);
+        self.spare.extend_from_slice(&values[count..]);
+        values.truncate(count);
         Ok(values)
-    }
-
-    fn byte_run(&mut self, out: &mut Vec<i64>) -> Result<(), Damage> {
-        match self.input.byte()? as i8 {
-            repeats @ 0.. => out.resize(out.len() + repeats as usize + 3, (self.input.byte()? as i8).into()),
-            literals => {
-                out.extend(self.input.take(literals.unsigned_abs().into())?.iter().map(|&byte| i64::from(byte as i8)))
-            }
-        }
-        Ok(())
     }
 
     fn number(&mut self, signed: bool) -> Result<i64, Damage> {
@@ -106,7 +112,9 @@ impl Runs {
         match header >> 6 {
             1 => {
                 unpack(&mut self.input, count, BIT_WIDTHS[code], out)?;
-                out[start..].iter_mut().filter(|_| signed).for_each(|value| *value = unzigzag(*value));
+                if signed {
+                    out[start..].iter_mut().for_each(|value| *value = unzigzag(*value));
+                }
                 Ok(())
             }
             2 => self.patched_run(count, BIT_WIDTHS[code], out),
@@ -117,6 +125,10 @@ impl Runs {
     /// A first value and step. Then either that step repeats, or the sizes of the others follow.
     fn delta_run(&mut self, signed: bool, count: usize, code: usize, out: &mut Vec<i64>) -> Result<(), Damage> {
         let (first, step) = (self.number(signed)?, self.number(true)?);
+        if code == 0 && step == 0 {
+            out.resize(out.len() + count, first);
+            return Ok(());
+        }
         let fixed = if code == 0 { count } else { count.min(2) };
         out.extend((0..fixed as i64).map(|index| first.wrapping_add(step.wrapping_mul(index))));
         let (start, mut last) = (out.len(), first.wrapping_add(step));

@@ -47,6 +47,17 @@ pub fn column_count(ty: &HiveType) -> usize {
     1 + children(ty).into_iter().map(column_count).sum::<usize>()
 }
 
+/// The column ids of the members of the struct with this `id`.
+pub fn member_ids(id: usize, members: &[Field]) -> Vec<usize> {
+    let mut next = id + 1;
+    let id_of = |member: &Field| {
+        let id = next;
+        next += column_count(&member.ty);
+        id
+    };
+    members.iter().map(id_of).collect()
+}
+
 pub fn flatten(ty: &HiveType, list: &mut Vec<proto::Type>) -> Result<()> {
     let of_kind = |kind| proto::Type { kind: Some(kind), ..proto::Type::default() };
     let id = list.len();

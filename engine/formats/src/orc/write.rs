@@ -11,6 +11,7 @@ use super::{MAGIC, proto, schema};
 use crate::Encoder;
 use crate::columnar::Pending;
 use crate::properties::Properties;
+use crate::raw_codec::RawCodec;
 
 /// Names and values for the footer.
 pub type Annotations = Vec<(&'static str, String)>;
@@ -29,7 +30,9 @@ pub struct OrcEncoder {
 impl OrcEncoder {
     pub fn new(format: &StorageFormat, fields: &[Field]) -> Result<Self> {
         let codec = format.property("orc.compress").unwrap_or("ZLIB");
-        let compression = Compression::new(codec, format.count("orc.compress.size")? as u64).ok_or_else(|| {
+        let compression = Compression::new(codec, format.count("orc.compress.size")? as u64);
+        // Hive 3 could not read Zstandard.
+        let compression = compression.filter(|it| it.codec != Some(RawCodec::Zstd)).ok_or_else(|| {
             let hint = text!(
                 "orc.compress can be NONE, ZLIB, SNAPPY or LZ4.",
                 "orc.compress 可取 NONE、ZLIB、SNAPPY 或 LZ4。"
@@ -116,7 +119,7 @@ impl Encoder for OrcEncoder {
         let metadata_length = self.compression.write(&self.metadata.encode_to_vec(), out);
         let postscript = proto::PostScript {
             footer_length: Some(self.compression.write(&self.footer.encode_to_vec(), out)),
-            compression: Some(self.compression.codec as u32),
+            compression: Some(self.compression.number as u32),
             compression_block_size: Some(self.compression.chunk_bytes as u64),
             version: vec![0, 12],
             metadata_length: Some(metadata_length),

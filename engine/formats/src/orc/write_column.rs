@@ -106,7 +106,7 @@ impl StripeWriter<'_> {
 
     /// With a sorted dictionary, if one pays.
     fn text(&mut self, column: &Column) {
-        let Some((entries, ids)) = dictionary(column, &HiveType::String) else {
+        let Some((entries, ids)) = dictionary::build(column, &HiveType::String) else {
             return self.strings(proto::DATA, column);
         };
         let order = sorted_rows(&[(&entries, Direction::ASCENDING)], entries.len());

@@ -1,6 +1,5 @@
 //! The layout of a file, as its footer gives it.
 
-use arrow_buffer::Buffer;
 use skep_types::temporal::Zone;
 use skep_types::{Field, HiveType, StorageFormat};
 
@@ -8,22 +7,30 @@ use super::pages::CODEC_NAMES;
 use super::schema::Element;
 use super::thrift::{Thrift, chunk, file_metadata, row_group};
 use super::{MAGIC, WRITER_ZONE};
+use crate::FileBytes;
 use crate::columnar::input::Input;
 use crate::columnar::{Damage, Description, Part};
 
 pub struct File {
-    pub bytes: Buffer,
     metadata: Thrift,
     pub root: Element,
+    pub fields: Vec<Field>,
     pub zone: Zone,
 }
 
 impl File {
-    pub fn open(bytes: Buffer) -> Result<Self, Damage> {
-        let (rest, length) = (bytes.strip_suffix(MAGIC).and_then(<[u8]>::split_last_chunk))
-            .ok_or("it is not a Parquet file, as it does not end with the letters PAR1")?;
-        let start = rest.len().checked_sub(u32::from_le_bytes(*length) as usize).ok_or("it is cut short")?;
-        let metadata = Thrift::read_struct(&mut Input::new(bytes.slice(start)))?;
+    /// With roughly the memory that it takes.
+    pub fn open(bytes: &FileBytes) -> Result<(Self, usize), Damage> {
+        let mut end = bytes.length().saturating_sub(8);
+        let Some(&length) = bytes.up_to(end, 8)?.strip_suffix(MAGIC).and_then(<[u8]>::first_chunk) else {
+            return Err(match *bytes.up_to(0, 4)? == *MAGIC {
+                true => "it is cut short, as it does not end with the letters PAR1".into(),
+                false => "it is not a Parquet file, as it does not end with the letters PAR1".into(),
+            });
+        };
+        let footer = bytes.slice_before(&mut end, u32::from_le_bytes(length).into())?;
+        let size = footer.len().saturating_mul(16);
+        let metadata = Thrift::read_struct(&mut Input::new(footer))?;
         let root = Element::read(&mut metadata.list(file_metadata::SCHEMA), 0, 0)?;
         let (key, value) = (1, 2);
         let zone = metadata
@@ -31,21 +38,18 @@ impl File {
             .iter()
             .find(|pair| pair.bytes(key) == Some(WRITER_ZONE.as_bytes()));
         let zone = Zone::or_utc(&String::from_utf8_lossy(zone.and_then(|pair| pair.bytes(value)).unwrap_or_default()));
-        let file = Self { bytes, metadata, root, zone };
+        let field = |child: &Element| Field::new(&child.name, child.node(0, 0, &HiveType::Void).ty);
+        let file = Self { metadata, fields: root.children.iter().map(field).collect(), root, zone };
         let rows =
             file.row_groups().iter().try_fold(0i64, |rows, group| rows.checked_add(group.number(row_group::ROWS)?));
         if rows != file.metadata.number(file_metadata::ROWS) {
             return Err("its row counts disagree".into());
         }
-        Ok(file)
+        Ok((file, size))
     }
 
     pub fn row_groups(&self) -> &[Thrift] {
         self.metadata.list(file_metadata::ROW_GROUPS)
-    }
-
-    pub fn fields(&self) -> Vec<Field> {
-        self.root.children.iter().map(|child| Field::new(&child.name, child.node(0, 0, &HiveType::Void).ty)).collect()
     }
 }
 
@@ -59,8 +63,15 @@ pub fn chunk_start(metadata: &Thrift) -> u64 {
     offsets.filter(|&offset| offset > 0).min().unwrap_or(0) as u64
 }
 
-pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
-    let (file, mut parts) = (File::open(bytes)?, Vec::new());
+/// Where its pages are. Old writers left the dictionary's header out of the length, so this may reach a little further.
+pub fn chunk_range(metadata: &Thrift) -> std::ops::Range<u64> {
+    const PAGE_HEADER_BYTES: u64 = 100;
+    let (start, length) = (chunk_start(metadata), metadata.number(chunk::STORED_BYTES).unwrap_or(0).max(0) as u64);
+    start..(start + length).saturating_add(PAGE_HEADER_BYTES)
+}
+
+pub fn describe(bytes: &FileBytes) -> Result<Description, Damage> {
+    let (file, mut parts) = (File::open(bytes)?.0, Vec::new());
     for group in file.row_groups() {
         let stored = |at| u64::from(chunk_metadata(group, at).number(chunk::STORED_BYTES).unwrap_or(0) as u32);
         let field_bytes = file.root.children.iter().map(|child| child.chunks.clone().map(stored).sum()).collect();
@@ -73,5 +84,5 @@ pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
     let [serde, input_format, output_format] =
         ["serde.ParquetHiveSerDe", "MapredParquetInputFormat", "MapredParquetOutputFormat"].map(class);
     let format = StorageFormat { serde, input_format, output_format, properties: Default::default() };
-    Ok(Description { format, compression, fields: file.fields(), parts })
+    Ok(Description { format, compression, fields: file.fields, parts })
 }

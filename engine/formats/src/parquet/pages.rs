@@ -1,31 +1,37 @@
-//! Reading the pages of one chunk, so many rows at a time.
+//! Reading the pages of one chunk, so many rows at a time. A page is expanded whole, but decoded only as it is read.
 
 use arrow_buffer::Buffer;
 use skep_types::Column;
 use skep_types::temporal::Zone;
 
-use super::encodings::{self, read_runs, width_of};
-use super::file::{File, chunk_start};
+use super::encodings::{self, Runs, width_of};
 use super::schema::Leaf;
 use super::thrift::{Thrift, chunk, page};
-use super::values;
+use super::values::{self, Values};
 use crate::Codec;
 use crate::codec::MAX_EXPANDED_BYTES;
-use crate::columnar::Damage;
+use crate::columnar::dictionary::Dictionary;
 use crate::columnar::input::Input;
+use crate::columnar::{Damage, MAX_BATCH_ITEMS, TOO_MANY_ITEMS};
+use crate::raw_codec::RawCodec;
 
 /// By their number in a file.
 pub const CODEC_NAMES: [&str; 8] = ["UNCOMPRESSED", "SNAPPY", "GZIP", "LZO", "BROTLI", "LZ4", "ZSTD", "LZ4_RAW"];
-/// Runs let a few bytes stand for any number of values, so the count in a page's header needs a limit.
-const MAX_PAGE_VALUES: usize = 1 << 25;
 
 /// Values of one primitive column, with an entry in the levels for each of them and for each NULL or empty list.
 #[derive(Clone)]
 pub struct Levels {
+    /// Outside any list, empty if nothing is NULL.
     pub definitions: Vec<u32>,
     /// Empty outside any list.
     pub repetitions: Vec<u32>,
     pub values: Column,
+}
+
+impl Levels {
+    pub fn entries(&self) -> usize {
+        self.definitions.len().max(self.values.len())
+    }
 }
 
 pub struct ChunkReader {
@@ -33,123 +39,200 @@ pub struct ChunkReader {
     zone: Zone,
     codec: &'static str,
     pages: Input,
-    /// Entries in the pages that are still to be decoded.
+    /// Entries in the pages that are still to be opened.
     entries_left: usize,
-    dictionary: Column,
-    page: Levels,
-    /// How many of the page's entries and values have been taken.
-    taken: (usize, usize),
+    /// Until a page needs it.
+    dictionary_page: Option<StoredPage>,
+    dictionary: Dictionary,
+    page: Page,
+}
+
+struct StoredPage {
+    /// The field of its header that `details` is.
+    kind: u8,
+    details: Thrift,
+    entries: usize,
+    bytes: Buffer,
+    plain_bytes: usize,
+}
+
+#[derive(Default)]
+struct Page {
+    entries_left: usize,
+    repetitions: Runs,
+    definitions: Runs,
+    values: Values,
 }
 
 impl ChunkReader {
-    pub fn new(file: &File, metadata: &Thrift, leaf: &Leaf) -> Result<Self, Damage> {
-        let mut pages = Input::new(file.bytes.clone());
-        pages.take(chunk_start(metadata) as usize)?;
-        let empty = Column::all_null(&leaf.ty, 0);
+    pub fn new(pages: Buffer, metadata: &Thrift, leaf: &Leaf, zone: &Zone) -> Result<Self, Damage> {
         Ok(Self {
             leaf: leaf.clone(),
-            zone: file.zone.clone(),
+            zone: zone.clone(),
             codec: CODEC_NAMES.get(metadata.size(chunk::CODEC)?).ok_or("its codec is unknown")?,
-            pages,
+            pages: Input::new(pages),
             entries_left: metadata.size(chunk::VALUES)?,
-            dictionary: empty.clone(),
-            page: Levels { definitions: Vec::new(), repetitions: Vec::new(), values: empty },
-            taken: (0, 0),
+            dictionary_page: None,
+            dictionary: Dictionary::new(Column::all_null(&leaf.ty, 0)),
+            page: Page::default(),
         })
+    }
+
+    /// How many rows can be read without joining two pages, which copies them.
+    pub fn rows_in_page(&mut self) -> Result<usize, Damage> {
+        if self.leaf.max_repetition > 0 {
+            return Ok(usize::MAX);
+        }
+        self.open_page(&mut 0)?;
+        Ok(self.page.entries_left)
+    }
+
+    /// Only for a column outside any list. Pages that hold nothing else are not expanded.
+    pub fn skip(&mut self, mut rows: usize) -> Result<(), Damage> {
+        self.open_page(&mut rows)?;
+        while rows > 0 {
+            let step = rows.min(skep_types::BATCH_ROWS);
+            self.read(step)?;
+            rows -= step;
+        }
+        Ok(())
     }
 
     pub fn read(&mut self, mut rows: usize) -> Result<Levels, Damage> {
         let (mut definitions, mut repetitions, mut parts) = (Vec::new(), Vec::new(), Vec::new());
-        loop {
-            let (start, page) = (self.taken.0, &self.page);
-            // A row may go on in the next page, so it has ended only when another begins.
-            let starts_no_further_row = |&at: &usize| {
-                let starts_row = page.repetitions.get(at).is_none_or(|&level| level == 0);
-                rows.checked_sub(starts_row.into()).map(|left| rows = left).is_some()
-            };
-            let end = start + (start..page.definitions.len()).take_while(starts_no_further_row).count();
-            let count = page.definitions[start..end].iter().filter(|&&level| level == self.leaf.max_definition).count();
-            definitions.extend_from_slice(&page.definitions[start..end]);
-            repetitions.extend_from_slice(page.repetitions.get(start..end).unwrap_or_default());
-            parts.retain(|part: &Column| !part.is_empty());
-            parts.push(page.values.slice(self.taken.1, count));
-            self.taken = (end, self.taken.1 + count);
-            if end < page.definitions.len() || self.entries_left == 0 {
+        let (max, is_flat, all_rows) = (self.leaf.max_definition, self.leaf.max_repetition == 0, rows);
+        // A row with a list may go on in the next page, so it has ended only when another begins.
+        while rows > 0 || !is_flat {
+            self.open_page(&mut 0)?;
+            let page = &mut self.page;
+            let entries =
+                if is_flat { rows.min(page.entries_left) } else { page.take_rows(&mut rows, &mut repetitions)? };
+            if entries == 0 {
                 break;
             }
-            self.next_page()?;
+            page.entries_left -= entries;
+            rows -= if is_flat { entries } else { 0 };
+            let mut count = entries;
+            if max > 0 && !(is_flat && entries == all_rows && page.definitions.skip_repeats(max.into(), entries)?) {
+                let levels = page.definitions.take(entries)?;
+                count = levels.iter().filter(|&&level| level == i64::from(max)).count();
+                if levels.iter().fold(false, |any, &level| any | (level > i64::from(max))) {
+                    return Err("a page has a level out of range".into());
+                }
+                definitions.extend(levels.iter().map(|&level| level as u32));
+            }
+            if count > 0 {
+                parts.push(page.values.take(count, &self.leaf, &self.zone, &self.dictionary)?);
+            }
         }
         if rows > 0 {
             return Err("a column has fewer rows than its row group".into());
         }
-        let values = if parts.len() == 1 { parts.remove(0) } else { Column::concat(&parts.iter().collect::<Vec<_>>()) };
+        let values = match parts.len() {
+            0 => Column::all_null(&self.leaf.ty, 0),
+            1 => parts.remove(0),
+            _ => Column::concat(&parts.iter().collect::<Vec<_>>()),
+        };
         Ok(Levels { definitions, repetitions, values })
     }
 
-    fn next_page(&mut self) -> Result<(), Damage> {
-        let header = Thrift::read_struct(&mut self.pages)?;
-        let stored = self.pages.take_shared(header.size(page::STORED_BYTES)?)?;
-        let plain_bytes = header.size(page::PLAIN_BYTES)?;
-        let kinds = [page::DATA, page::DATA_V2, page::DICTIONARY];
-        let Some(kind) = kinds.into_iter().find(|&kind| header.field(kind).is_present()) else { return Ok(()) };
-        let (header, leaf) = (header.field(kind), &self.leaf);
-        let count =
-            Some(header.size(page::VALUES)?).filter(|&count| count <= MAX_PAGE_VALUES).ok_or("a page is too large")?;
-        let mut input =
-            Input::new(if kind == page::DATA_V2 { stored } else { expand(self.codec, stored, plain_bytes)? });
-        if kind == page::DICTIONARY {
-            self.dictionary = values::read(&mut input, encodings::PLAIN, count, leaf, &self.zone)?;
-            return Ok(());
+    /// Goes on to a page with entries left, if there is one. It passes over whole pages within `unwanted` entries, and
+    /// counts that down.
+    fn open_page(&mut self, unwanted: &mut usize) -> Result<(), Damage> {
+        while self.page.entries_left == 0 && self.entries_left > 0 {
+            let Some(stored) = StoredPage::read(&mut self.pages)? else { continue };
+            if stored.kind == page::DICTIONARY {
+                self.dictionary_page = Some(stored);
+                continue;
+            }
+            self.entries_left =
+                self.entries_left.checked_sub(stored.entries).ok_or("a page has more values than its column")?;
+            match unwanted.checked_sub(stored.entries) {
+                Some(left) => *unwanted = left,
+                None => self.page = self.data_page(stored)?,
+            }
         }
-        self.entries_left = self.entries_left.checked_sub(count).ok_or("a page has more values than its column")?;
+        Ok(())
+    }
 
+    fn data_page(&mut self, stored: StoredPage) -> Result<Page, Damage> {
+        let (StoredPage { kind, details, entries, bytes, plain_bytes }, leaf) = (stored, &self.leaf);
+        let is_version_2 = kind == page::DATA_V2;
+        let mut input = Input::new(if is_version_2 { bytes } else { expand(self.codec, bytes, plain_bytes)? });
         let mut levels = |max: u32, length_field: u8| {
-            let length = match kind {
-                page::DATA_V2 => header.size(length_field)?,
-                _ if max > 0 => input.length()?,
-                _ => 0,
+            let length = match max {
+                _ if is_version_2 => details.size(length_field)?,
+                0 => 0,
+                _ => input.length()?,
             };
-            let mut runs = Input::new(input.take_shared(length)?);
-            read_runs(&mut runs, width_of(max), if max > 0 { count } else { 0 })
+            Runs::new(input.take_shared(length)?, width_of(max))
         };
         let repetitions = levels(leaf.max_repetition, page::V2_REPETITION_BYTES)?;
-        let mut definitions = levels(leaf.max_definition, page::V2_DEFINITION_BYTES)?;
-        definitions.resize(count, 0);
-        if definitions.iter().any(|&level| level > leaf.max_definition) {
-            return Err("a page has a level out of range".into());
+        let definitions = levels(leaf.max_definition, page::V2_DEFINITION_BYTES)?;
+        let mut rest = input.bytes().slice(input.position());
+        if is_version_2 && details.number(page::V2_IS_COMPRESSED) != Some(0) {
+            rest = expand(self.codec, rest, plain_bytes.saturating_sub(input.position()))?;
         }
-        if kind == page::DATA_V2 && header.number(page::V2_IS_COMPRESSED) != Some(0) {
-            let rest = input.bytes().slice(input.position());
-            input = Input::new(expand(self.codec, rest, plain_bytes.saturating_sub(input.position()))?);
+        let encoding = details.size(if is_version_2 { page::V2_ENCODING } else { page::ENCODING })? as i32;
+        if matches!(encoding, encodings::PLAIN_DICTIONARY | encodings::RUNS_DICTIONARY)
+            && let Some(StoredPage { bytes, plain_bytes, entries, .. }) = self.dictionary_page.take()
+        {
+            let mut input = Input::new(expand(self.codec, bytes, plain_bytes)?);
+            self.dictionary = Dictionary::new(values::read_plain(&mut input, entries, leaf, &self.zone)?);
         }
-        let count = definitions.iter().filter(|&&level| level == leaf.max_definition).count();
-        let values = match header.size(if kind == page::DATA { page::ENCODING } else { page::V2_ENCODING })? as i32 {
-            _ if count == 0 => self.dictionary.slice(0, 0),
-            encodings::PLAIN_DICTIONARY | encodings::RUNS_DICTIONARY => {
-                let width = input.byte()?.into();
-                let indexes = read_runs(&mut input, width, count)?;
-                if indexes.iter().any(|&index| index as usize >= self.dictionary.len()) {
-                    return Err("a value is not in its dictionary".into());
-                }
-                self.dictionary.gather(&indexes)
+        let values = Values::new(rest, encoding, entries, leaf, &self.zone)?;
+        Ok(Page { entries_left: entries, repetitions, definitions, values })
+    }
+}
+
+impl StoredPage {
+    /// `None` for a kind of page that holds no values.
+    fn read(pages: &mut Input) -> Result<Option<Self>, Damage> {
+        let header = Thrift::read_struct(pages)?;
+        let (bytes, plain_bytes) =
+            (pages.take_shared(header.size(page::STORED_BYTES)?)?, header.size(page::PLAIN_BYTES)?);
+        let kinds = [page::DATA, page::DATA_V2, page::DICTIONARY];
+        let Some(kind) = kinds.into_iter().find(|&kind| header.field(kind).is_present()) else { return Ok(None) };
+        let details = header.field(kind).clone();
+        Ok(Some(Self { kind, entries: details.size(page::VALUES)?, details, bytes, plain_bytes }))
+    }
+}
+
+impl Page {
+    /// Takes the repetition levels of up to `rows` rows, which it counts down. Gives how many it took.
+    fn take_rows(&mut self, rows: &mut usize, out: &mut Vec<u32>) -> Result<usize, Damage> {
+        const STEP: usize = 1024;
+        let mut taken = 0;
+        while taken < self.entries_left {
+            let levels = self.repetitions.take(STEP.min(self.entries_left - taken))?;
+            let is_wanted = |&&level: &&i64| rows.checked_sub((level == 0).into()).map(|left| *rows = left).is_some();
+            let (wanted, further) = levels.split_at(levels.iter().take_while(is_wanted).count());
+            out.extend(wanted.iter().map(|&level| level as u32));
+            taken += wanted.len();
+            if out.len() > MAX_BATCH_ITEMS {
+                return Err(TOO_MANY_ITEMS.into());
+            } else if !further.is_empty() {
+                self.repetitions.put_back(further);
+                break;
             }
-            encoding => values::read(&mut input, encoding, count, leaf, &self.zone)?,
-        };
-        (self.page, self.taken) = (Levels { definitions, repetitions, values }, (0, 0));
-        Ok(())
+        }
+        Ok(taken)
     }
 }
 
 fn expand(codec: &str, stored: Buffer, length: usize) -> Result<Buffer, Damage> {
-    let length = length.min(stored.len().saturating_mul(256)).min(MAX_EXPANDED_BYTES);
+    let raw = |codec: RawCodec| {
+        let mut plain = Vec::new();
+        codec.expand(&stored, length.min(MAX_EXPANDED_BYTES), &mut plain).map(|()| plain)
+    };
     let plain = match codec {
         _ if codec == CODEC_NAMES[0] || stored.is_empty() => return Ok(stored),
-        "SNAPPY" if snap::raw::decompress_len(&stored).ok() != Some(length) => None,
-        "SNAPPY" => snap::raw::Decoder::new().decompress_vec(&stored).ok(),
-        "GZIP" => Codec::Gzip.decompress(&stored).ok(),
-        "LZ4" => Codec::Lz4.decompress(&stored).ok(),
-        "LZ4_RAW" => lz4_flex::block::decompress(&stored, length).ok(),
+        "SNAPPY" => raw(RawCodec::Snappy),
+        "GZIP" => Codec::Gzip.decompress(&stored),
+        "LZ4" => Codec::Lz4.decompress(&stored),
+        "LZ4_RAW" => raw(RawCodec::Lz4),
+        "ZSTD" => raw(RawCodec::Zstd),
         _ => return Err(format!("it is compressed with {codec}, which Skep does not support").into()),
     };
-    plain.map(Buffer::from).ok_or("a page does not decompress".into())
+    plain.ok().filter(|plain| plain.len() == length).map(Buffer::from).ok_or("a page does not decompress".into())
 }

@@ -42,7 +42,7 @@ const JSON: i32 = 19;
 pub struct Leaf {
     pub ty: HiveType,
     pub physical: Physical,
-    /// Of `FixedBytes`.
+    /// Of each value, if that is a fixed number of bytes.
     pub length: usize,
     pub is_unsigned: bool,
     /// Of an `Int64` timestamp.
@@ -108,6 +108,10 @@ impl Element {
             REPEATED => list_of(self.content(definition + 1, repetition + 1, &item_of(wanted)), definition, false),
             own => self.content(definition + u32::from(own == OPTIONAL), repetition, wanted),
         }
+    }
+
+    pub fn has_lists(&self) -> bool {
+        self.children.iter().any(|child| child.repetition == REPEATED || child.has_lists())
     }
 
     fn content(&self, defined: u32, repetition: u32, wanted: &HiveType) -> Node {
@@ -185,7 +189,13 @@ fn read_leaf(raw: &Thrift, converted: Option<i32>, chunk: usize) -> Result<Leaf,
         (Bytes, Some(UTF8 | ENUM | JSON)) => HiveType::String,
         (Bytes | FixedBytes, _) => HiveType::Binary,
     };
-    let length = if physical == FixedBytes { raw.size(element::LENGTH)?.max(1) } else { 0 };
+    let length = match physical {
+        Boolean | Bytes => 0,
+        Int32 | Float => 4,
+        Int64 | Double => 8,
+        Int96 => 12,
+        FixedBytes => raw.size(element::LENGTH)?.max(1),
+    };
     let is_unsigned = converted.is_some_and(|kind| UNSIGNED.contains(&kind));
     Ok(Leaf { ty, physical, length, is_unsigned, nanos_per_unit, chunk, max_definition: 0, max_repetition: 0 })
 }

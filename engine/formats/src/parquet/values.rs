@@ -4,91 +4,163 @@ use arrow_buffer::{BooleanBuffer, Buffer};
 use skep_types::temporal::{self, NANOS_PER_DAY, Zone};
 use skep_types::{Column, Data, HiveType, Ranges, Strings, StringsBuilder, cast, decimal};
 
-use super::encodings::{self, read_deltas};
+use super::encodings::{self, Runs, read_deltas};
 use super::schema::{Leaf, Physical};
 use crate::codec::MAX_EXPANDED_BYTES;
-use crate::columnar::Damage;
-use crate::columnar::input::Input;
+use crate::columnar::bits::unpack;
+use crate::columnar::dictionary::Dictionary;
+use crate::columnar::input::{CUT_SHORT, Input};
+use crate::columnar::{Damage, decimals_within};
 use crate::cursor::read_big_integer;
 
 /// The Julian day of 1970-01-01. An `Int96` is nanoseconds into a day, and then that day.
 const JULIAN_EPOCH: i128 = 2_440_588;
 
-/// Reads `count` values that are not dictionary indexes.
-pub fn read(input: &mut Input, encoding: i32, count: usize, leaf: &Leaf, zone: &Zone) -> Result<Column, Damage> {
-    Ok(match (encoding, leaf.physical) {
-        (encodings::PLAIN, Physical::Boolean) => {
-            BooleanBuffer::new(input.take_shared(count.div_ceil(8))?, 0, count).into()
+/// What is left of a page's values.
+pub enum Values {
+    Plain(Input),
+    Indexes(Runs),
+    Booleans(Runs),
+    /// Of the encodings that cannot be read from the middle.
+    Decoded(Column),
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self::Plain(Input::default())
+    }
+}
+
+impl Values {
+    /// There are at most `entries` of them.
+    pub fn new(bytes: Buffer, encoding: i32, entries: usize, leaf: &Leaf, zone: &Zone) -> Result<Self, Damage> {
+        let mut input = Input::new(bytes.clone());
+        Ok(match (encoding, leaf.physical) {
+            _ if bytes.is_empty() => Self::default(),
+            (encodings::PLAIN, Physical::Boolean) => {
+                Self::Decoded(read_plain(&mut input, entries.min(bytes.len().saturating_mul(8)), leaf, zone)?)
+            }
+            (encodings::PLAIN, _) => Self::Plain(input),
+            (encodings::PLAIN_DICTIONARY | encodings::RUNS_DICTIONARY, _) => {
+                Self::Indexes(Runs::new(bytes.slice(1), bytes[0].into())?)
+            }
+            (encodings::RUNS, Physical::Boolean) => {
+                let length = input.length()?;
+                Self::Booleans(Runs::new(input.take_shared(length)?, 1)?)
+            }
+            (encodings::DELTAS, Physical::Int32 | Physical::Int64) => {
+                let mut values = read_deltas(&mut input, entries)?;
+                if leaf.physical == Physical::Int32 {
+                    values.iter_mut().for_each(|value| *value = (*value as i32).into());
+                }
+                Self::Decoded(from_integers(values, leaf))
+            }
+            (encodings::DELTA_LENGTHS | encodings::DELTA_PREFIXES, Physical::Bytes | Physical::FixedBytes) => {
+                Self::Decoded(from_strings(read_delta_strings(&mut input, encoding, entries)?, leaf))
+            }
+            // The first bytes of all the values, then their second bytes, and so on.
+            (encodings::SPLIT_BYTES, _) if leaf.length > 0 => {
+                let count = bytes.len() / leaf.length;
+                let joined = (0..count * leaf.length).map(|at| bytes[at % leaf.length * count + at / leaf.length]);
+                Self::Plain(Input::new(joined.collect::<Vec<u8>>().into()))
+            }
+            _ => return Err(format!("Skep does not support its encoding number {encoding}").into()),
+        })
+    }
+
+    pub fn take(&mut self, count: usize, leaf: &Leaf, zone: &Zone, dictionary: &Dictionary) -> Result<Column, Damage> {
+        match self {
+            Self::Plain(input) => read_plain(input, count, leaf, zone),
+            Self::Indexes(runs) => dictionary.look_up(runs.take(count)?),
+            Self::Booleans(runs) => {
+                runs.take(count).map(|bits| BooleanBuffer::collect_bool(count, |at| bits[at] == 1).into())
+            }
+            Self::Decoded(column) => {
+                let rest = column.slice(count.min(column.len()), column.len().checked_sub(count).ok_or(CUT_SHORT)?);
+                Ok(std::mem::replace(column, rest).slice(0, count))
+            }
         }
-        (encodings::RUNS, Physical::Boolean) => {
-            input.take(4)?;
-            encodings::read_runs(input, 1, count)?.into_iter().map(|bit| Some(bit == 1)).collect()
-        }
-        (encodings::PLAIN, Physical::Int32) => from_integers(
+    }
+}
+
+pub fn read_plain(input: &mut Input, count: usize, leaf: &Leaf, zone: &Zone) -> Result<Column, Damage> {
+    Ok(match (leaf.physical, &leaf.ty) {
+        (Physical::Boolean, _) => BooleanBuffer::new(input.take_shared(count.div_ceil(8))?, 0, count).into(),
+        (Physical::Int32, _) => from_integers(
             input.take_chunks(count)?.iter().map(|&bytes| i32::from_le_bytes(bytes).into()).collect(),
             leaf,
         ),
-        (encodings::PLAIN, Physical::Int64) => {
+        (Physical::Int64, _) => {
             from_integers(input.take_chunks(count)?.iter().map(|&bytes| i64::from_le_bytes(bytes)).collect(), leaf)
         }
-        (encodings::DELTAS, Physical::Int32 | Physical::Int64) => from_integers(read_deltas(input, count)?, leaf),
-        (encodings::PLAIN, Physical::Float | Physical::Double) => input.take_floats(count, &leaf.ty)?,
-        (encodings::PLAIN, Physical::Int96) => {
-            let instant = |&[nanos @ .., a, b, c, d]: &[u8; 12]| {
-                let days = i128::from(i32::from_le_bytes([a, b, c, d])) - JULIAN_EPOCH;
-                Some(zone.to_local(days * NANOS_PER_DAY + i128::from(i64::from_le_bytes(nanos))))
-            };
+        (Physical::Float | Physical::Double, ty) => input.take_floats(count, ty)?,
+        (Physical::Int96, _) => {
+            let instant =
+                |&[nanos @ .., a, b, c, d]: &[u8; 12]| {
+                    let days = i128::from(i32::from_le_bytes([a, b, c, d])) - JULIAN_EPOCH;
+                    Some(zone.to_local(temporal::valid_timestamp(
+                        days * NANOS_PER_DAY + i128::from(i64::from_le_bytes(nanos)),
+                    )?))
+                };
             input.take_chunks(count)?.iter().map(instant).collect()
         }
-        (
-            encodings::PLAIN | encodings::DELTA_LENGTHS | encodings::DELTA_PREFIXES,
-            Physical::Bytes | Physical::FixedBytes,
-        ) => {
-            let strings = read_strings(input, encoding, count, leaf)?;
-            let HiveType::Decimal { precision, .. } = leaf.ty else { return Ok(strings) };
-            cast::decimal_column(
-                strings.strings().iter().map(|bytes| decimal::within(read_big_integer(bytes)?, precision)),
-            )
+        (Physical::FixedBytes, &HiveType::Decimal { precision, .. }) if (1..=8).contains(&leaf.length) => {
+            let (mut values, unused) = (Vec::new(), 64 - 8 * leaf.length as u32);
+            unpack::<true>(input.take(count.saturating_mul(leaf.length))?, 8 * leaf.length, count, &mut values);
+            values.iter_mut().for_each(|value| *value = cast::wrap_integer(*value, unused));
+            decimals_within(values, precision)
         }
-        _ => return Err(format!("Skep does not support its encoding number {encoding}").into()),
+        (Physical::FixedBytes, _) => {
+            let bytes = input.take_shared(count.saturating_mul(leaf.length))?;
+            from_strings(Strings { ranges: Ranges::from_lengths(std::iter::repeat_n(leaf.length, count)), bytes }, leaf)
+        }
+        (Physical::Bytes, _) => from_strings(read_plain_strings(input, count).ok_or(CUT_SHORT)?, leaf),
     })
 }
 
 fn from_integers(mut values: Vec<i64>, leaf: &Leaf) -> Column {
-    let unused = cast::unused_bits(&leaf.ty).max(if leaf.physical == Physical::Int32 { 32 } else { 0 });
-    values.iter_mut().for_each(|value| *value = cast::wrap_integer(*value, unused));
-    let range = match leaf.ty {
+    if let HiveType::TinyInt | HiveType::SmallInt = leaf.ty {
+        let unused = cast::unused_bits(&leaf.ty);
+        values.iter_mut().for_each(|value| *value = cast::wrap_integer(*value, unused));
+    }
+    match leaf.ty {
         HiveType::Timestamp => {
             let nanos = |value| temporal::valid_timestamp(i128::from(value) * i128::from(leaf.nanos_per_unit));
-            return values.into_iter().map(nanos).collect();
+            values.into_iter().map(nanos).collect()
         }
-        HiveType::Decimal { precision: precision @ ..=18, .. } => {
-            let largest = decimal::pow10(precision) as i64 - 1;
-            -largest..=largest
-        }
+        HiveType::Decimal { precision, .. } => decimals_within(values, precision),
         // Hive has no unsigned types, and reads what would need the sign bit as NULL.
-        _ if leaf.is_unsigned => 0..=i64::MAX,
-        _ => return values.into(),
-    };
-    values.into_iter().map(|value| range.contains(&value).then_some(value)).collect()
+        _ if leaf.is_unsigned => values.into_iter().map(|value| (value >= 0).then_some(value)).collect(),
+        _ => values.into(),
+    }
 }
 
-fn read_strings(input: &mut Input, encoding: i32, count: usize, leaf: &Leaf) -> Result<Column, Damage> {
-    let shared = if encoding == encodings::DELTA_PREFIXES { read_deltas(input, count)? } else { Vec::new() };
-    let lengths = if encoding == encodings::PLAIN { Vec::new() } else { read_deltas(input, count)? };
-    let (bytes, mut ranges): (Buffer, _) = (input.bytes().clone(), Vec::new());
-    for row in 0..count {
-        let length = match lengths.get(row) {
-            Some(&length) => length as usize,
-            None if leaf.physical == Physical::FixedBytes => leaf.length,
-            None => input.length()?,
-        };
-        input.take(length)?;
-        ranges.push(Ranges::pack(input.position() - length..input.position()));
+fn from_strings(strings: Strings, leaf: &Leaf) -> Column {
+    let HiveType::Decimal { precision, .. } = leaf.ty else { return Column::new(Data::Bytes(strings), None) };
+    cast::decimal_column(strings.iter().map(|bytes| decimal::within(read_big_integer(bytes)?, precision)))
+}
+
+/// Each after four bytes of length.
+fn read_plain_strings(input: &mut Input, count: usize) -> Option<Strings> {
+    let (bytes, mut end) = (input.rest(), 0usize);
+    let mut ranges = vec![0; Some(count).filter(|&count| count <= bytes.len() / 4)?];
+    for range in &mut ranges {
+        let length = u32::from_le_bytes(*bytes.get(end..)?.first_chunk()?) as usize;
+        let start = end + 4;
+        end = start.checked_add(length)?;
+        *range = Ranges::pack(start..end);
     }
-    let strings = Strings { ranges: Ranges::from_packed(ranges), bytes };
+    Some(Strings { ranges: Ranges::from_packed(ranges), bytes: input.take_shared(end).ok()? })
+}
+
+fn read_delta_strings(input: &mut Input, encoding: i32, most: usize) -> Result<Strings, Damage> {
+    let shared = if encoding == encodings::DELTA_PREFIXES { read_deltas(input, most)? } else { Vec::new() };
+    let lengths = read_deltas(input, most)?;
+    let bytes =
+        input.take_shared(lengths.iter().fold(0, |total: usize, &length| total.saturating_add(length as usize)))?;
+    let strings = Strings { ranges: Ranges::from_lengths(lengths.into_iter().map(|length| length as usize)), bytes };
     if shared.is_empty() {
-        return Ok(Column::new(Data::Bytes(strings), None));
+        return Ok(strings);
     }
     // Each string begins with so many bytes of the one before.
     let (mut builder, mut last) = (StringsBuilder::default(), Vec::new());
@@ -100,30 +172,26 @@ fn read_strings(input: &mut Input, encoding: i32, count: usize, leaf: &Leaf) -> 
             return Err("a page expands to more than 1 GB".into());
         }
     }
-    Ok(builder.finish())
+    Ok(builder.finish().strings().clone())
 }
 
 /// Appends values that are not NULL in the plain encoding.
 pub fn write(column: &Column, leaf: &Leaf, out: &mut Vec<u8>) {
-    if leaf.physical == Physical::Boolean {
-        return out.extend_from_slice(&column.booleans().sliced()[..column.len().div_ceil(8)]);
-    }
-    for row in 0..column.len() {
-        match leaf.physical {
-            Physical::Int32 => out.extend((column.longs()[row] as i32).to_le_bytes()),
-            Physical::Int64 => out.extend(column.longs()[row].to_le_bytes()),
-            Physical::Float => out.extend((column.doubles()[row] as f32).to_le_bytes()),
-            Physical::Double => out.extend(column.doubles()[row].to_le_bytes()),
-            Physical::Int96 => {
-                out.extend((column.wide_at(row).rem_euclid(NANOS_PER_DAY) as i64).to_le_bytes());
-                out.extend(((column.wide_at(row).div_euclid(NANOS_PER_DAY) + JULIAN_EPOCH) as i32).to_le_bytes());
-            }
-            Physical::FixedBytes => out.extend_from_slice(&column.wide_at(row).to_be_bytes()[16 - leaf.length..]),
-            Physical::Bytes | Physical::Boolean => {
-                let bytes = column.strings().get(row);
-                out.extend((bytes.len() as u32).to_le_bytes());
-                out.extend_from_slice(bytes);
-            }
-        }
+    match leaf.physical {
+        Physical::Boolean => out.extend_from_slice(&column.booleans().sliced()[..column.len().div_ceil(8)]),
+        Physical::Int32 => out.extend(column.longs().iter().flat_map(|&value| (value as i32).to_le_bytes())),
+        Physical::Int64 => out.extend(column.longs().iter().flat_map(|value| value.to_le_bytes())),
+        Physical::Float => out.extend(column.doubles().iter().flat_map(|&value| (value as f32).to_le_bytes())),
+        Physical::Double => out.extend(column.doubles().iter().flat_map(|value| value.to_le_bytes())),
+        Physical::Int96 => column.wides().iter().for_each(|instant| {
+            out.extend((instant.rem_euclid(NANOS_PER_DAY) as i64).to_le_bytes());
+            out.extend(((instant.div_euclid(NANOS_PER_DAY) + JULIAN_EPOCH) as i32).to_le_bytes());
+        }),
+        Physical::FixedBytes => (0..column.len())
+            .for_each(|row| out.extend_from_slice(&column.wide_at(row).to_be_bytes()[16 - leaf.length..])),
+        Physical::Bytes => column.strings().iter().for_each(|bytes| {
+            out.extend((bytes.len() as u32).to_le_bytes());
+            out.extend_from_slice(bytes);
+        }),
     }
 }

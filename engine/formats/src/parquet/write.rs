@@ -3,7 +3,7 @@
 use skep_error::{Error, Result, text};
 use skep_types::{Batch, Column, Field, HiveType, NULL_ROW, StorageFormat};
 
-use super::encodings::{self, width_of, write_runs};
+use super::encodings::{self, width_of, write_repeats, write_runs};
 use super::pages::{CODEC_NAMES, Levels};
 use super::read::leaves;
 use super::schema::{self, Element, Leaf, Node, Physical, Shape};
@@ -13,6 +13,7 @@ use super::{MAGIC, WRITER_ZONE, values};
 use crate::columnar::{Bound, Pending, dictionary, extremes, padded};
 use crate::cursor::uncompressible;
 use crate::properties::Properties;
+use crate::raw_codec::RawCodec;
 use crate::{Codec, Encoder};
 
 pub struct ParquetEncoder {
@@ -75,7 +76,15 @@ impl ParquetEncoder {
             (0..batch.rows as u32).map(|row| Entry { row, definition: 0, repetition: 0 }).collect();
         let (mut levels, mut chunks, mut bytes) = (Vec::new(), Vec::new(), 0);
         for (column, (node, ty)) in batch.columns.iter().zip(&self.fields) {
-            shred(node, column, ty, entries.clone(), &mut levels)?;
+            if ty.is_primitive() && column.nulls.is_none() {
+                levels.push(Levels {
+                    definitions: Vec::new(),
+                    repetitions: Vec::new(),
+                    values: padded(column.clone(), ty),
+                });
+            } else {
+                shred(node, column, ty, entries.clone(), &mut levels)?;
+            }
         }
         let leaves: Vec<Leaf> = self.fields.iter().flat_map(|(node, _)| leaves(node)).cloned().collect();
         for (leaf, levels) in leaves.iter().zip(levels) {
@@ -95,17 +104,20 @@ impl ParquetEncoder {
 
     /// Gives the chunk's metadata.
     fn write_chunk(&mut self, leaf: &Leaf, levels: &Levels) -> Result<Thrift> {
-        let (start, entries, mut plain_bytes, mut data) = (self.position(), levels.definitions.len(), 0, Vec::new());
+        let (start, entries, mut plain_bytes, mut data) = (self.position(), levels.entries(), 0, Vec::new());
         for (levels, max) in [(&levels.repetitions, leaf.max_repetition), (&levels.definitions, leaf.max_definition)] {
             if max > 0 {
                 let mut runs = Vec::new();
-                write_runs(levels, width_of(max), &mut runs);
+                match levels.is_empty() {
+                    true => write_repeats(max, entries, width_of(max), &mut runs),
+                    false => write_runs(levels, width_of(max), &mut runs),
+                }
                 data.extend((runs.len() as u32).to_le_bytes());
                 data.append(&mut runs);
             }
         }
         let may_index = self.uses_dictionaries && leaf.physical != Physical::Boolean;
-        let encoding = match may_index.then(|| dictionary(&levels.values, &leaf.ty)).flatten() {
+        let encoding = match may_index.then(|| dictionary::build(&levels.values, &leaf.ty)).flatten() {
             Some((distinct, indexes)) => {
                 let (mut page, width) = (Vec::new(), width_of(distinct.len() as u32 - 1));
                 values::write(&distinct, leaf, &mut page);
@@ -149,9 +161,7 @@ impl ParquetEncoder {
     fn write_page(&mut self, kind: u8, details: Vec<(u8, Thrift)>, plain: &[u8]) -> Result<usize> {
         let mut stored = Vec::new();
         match CODEC_NAMES[self.codec] {
-            "SNAPPY" => {
-                stored = snap::raw::Encoder::new().compress_vec(plain).map_err(|cause| uncompressible(cause.into()))?
-            }
+            "SNAPPY" => stored = RawCodec::Snappy.compress(plain).map_err(uncompressible)?,
             "GZIP" => Codec::Gzip.compress(plain, &mut stored).map_err(uncompressible)?,
             _ => stored.extend_from_slice(plain),
         }
@@ -270,6 +280,6 @@ fn statistics_of(levels: &Levels, leaf: &Leaf) -> Option<Thrift> {
         // Here a string has no length before it.
         Thrift::Bytes(bytes.split_off(if leaf.physical == Physical::Bytes { 4 } else { 0 }))
     };
-    let nulls = Long((levels.definitions.len() - levels.values.len()) as i64);
+    let nulls = Long((levels.entries() - levels.values.len()) as i64);
     Some(Struct(vec![(statistics::NULLS, nulls), (statistics::MAX, end(max)), (statistics::MIN, end(min))]))
 }

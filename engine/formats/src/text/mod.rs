@@ -50,8 +50,9 @@ impl TextDecoder {
 }
 
 fn expanded(source: &Source) -> Result<Buffer> {
-    let Some(codec) = Codec::of_file(source.name) else { return Ok(source.bytes.clone()) };
-    codec.decompress(&source.bytes).map(Buffer::from).map_err(|cause| {
+    let bytes = source.bytes.all().map_err(|cause| Error::runtime(format!("Cannot read {}: {cause}", source.name)))?;
+    let Some(codec) = Codec::of_file(source.name) else { return Ok(bytes) };
+    codec.decompress(&bytes).map(Buffer::from).map_err(|cause| {
         let ending = codec.extension();
         Error::runtime(format!("Cannot decompress {}: {cause}", source.name)).with_hint(text!(
             "Hive expands any file whose name ends in {ending}. If this one is plain text, rename it.",

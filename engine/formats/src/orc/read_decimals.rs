@@ -1,0 +1,90 @@
+//! Decimals: a stream of unscaled values as variable-length integers, and one of their scales.
+
+use skep_types::{Column, cast, decimal};
+use wide::u8x16;
+
+use super::read_runs::unzigzag;
+use crate::columnar::bits::padded;
+use crate::columnar::input::Input;
+use crate::columnar::{Damage, decimals_within};
+
+pub fn read(unscaled: &mut Input, scales: &[i64], precision: u8, scale: u8) -> Result<Column, Damage> {
+    if let Some((mut values, length)) = short_varints(unscaled.rest(), scales.len())
+        && rescale(&mut values, scales, scale).is_some()
+    {
+        unscaled.take(length)?;
+        return Ok(decimals_within(values, precision));
+    }
+    let values: Vec<i128> = scales.iter().map(|_| unscaled.signed_varint()).collect::<Result<_, _>>()?;
+    let rescaled = |(value, &stored): (i128, &i64)| {
+        decimal::within(decimal::shift(value, i32::from(scale) - i32::from(stored as i16))?, precision)
+    };
+    Ok(cast::decimal_column(values.into_iter().zip(scales).map(rescaled)))
+}
+
+/// Hive drops the zeros at the end of each value. `None` if putting them back takes more than a multiplication.
+fn rescale(values: &mut [i64], scales: &[i64], scale: u8) -> Option<()> {
+    if scales.iter().fold(0, |others, stored| others | (stored ^ i64::from(scale))) != 0 {
+        for (value, &stored) in values.iter_mut().zip(scales) {
+            let zeros = u8::try_from(i64::from(scale).wrapping_sub(stored)).ok().filter(|&zeros| zeros <= 18)?;
+            if value.unsigned_abs() >= decimal::pow10(18 - zeros) as u64 {
+                return None;
+            }
+            *value *= decimal::pow10(zeros) as i64;
+        }
+    }
+    Some(())
+}
+
+/// The next `count` numbers and how many bytes they take, if none takes more than eight.
+///
+/// Where each ends is found for 64 bytes at once, so that no number waits for the one before it.
+fn short_varints(bytes: &[u8], count: usize) -> Option<(Vec<i64>, usize)> {
+    const WINDOW: usize = 64;
+    let (mut words, mut filled, mut position) = (vec![0; count.min(bytes.len()) + WINDOW], 0, 0);
+    let mut last_window: [u8; WINDOW + 8];
+    let mut extra_bytes = 0;
+    while filled < count {
+        let window = match bytes.get(position..).filter(|rest| !rest.is_empty())?.first_chunk() {
+            Some(window) => window,
+            None => {
+                last_window = padded(bytes, position);
+                &last_window
+            }
+        };
+        let lanes = window.as_chunks::<16>().0.iter().rev();
+        let mut ends = !lanes.fold(0, |bits, &lane| bits << 16 | u64::from(u8x16::from_array(lane).to_bitmask()));
+        let found = (ends.count_ones() as usize).min(count - filled);
+        let room = words.get_mut(filled..filled + found).filter(|_| found > 0)?;
+        let mut start = 0;
+        if ends == u64::MAX {
+            room.iter_mut().zip(window).for_each(|(word, &byte)| *word = byte.into());
+            start = found;
+        } else {
+            for word in room {
+                let end = ends.trailing_zeros() as usize;
+                let all = u64::from_le_bytes(*window[start % WINDOW..].first_chunk()?);
+                let last_bits = !all & 0x8080_8080_8080_8080;
+                *word = (all & (last_bits ^ last_bits.wrapping_sub(1))) as i64;
+                extra_bytes |= end - start;
+                (start, ends) = (end + 1, ends & (ends - 1));
+            }
+        }
+        (filled, position) = (filled + found, position + start);
+    }
+    words.truncate(count);
+    if extra_bytes == 0 {
+        words.iter_mut().for_each(|word| *word = unzigzag(*word));
+    } else {
+        words.iter_mut().for_each(|word| *word = unzigzag(without_marks(*word as u64) as i64));
+    }
+    (extra_bytes < 8 && position <= bytes.len()).then_some((words, position))
+}
+
+/// Joins the low seven bits of each byte.
+#[inline]
+fn without_marks(word: u64) -> u64 {
+    let pairs = word & 0x007f_007f_007f_007f | (word & 0x7f00_7f00_7f00_7f00) >> 1;
+    let fours = pairs & 0x0000_3fff_0000_3fff | (pairs & 0x3fff_0000_3fff_0000) >> 2;
+    fours & 0x0fff_ffff | fours >> 32 << 28
+}
