@@ -146,6 +146,8 @@ test('a shared link opens its script and does not run it', async (t) => {
   const link = await sender.getByRole('textbox', { name: 'Link' }).inputValue();
 
   const page = await openWorkbench(site, t, {}, link);
+  await button(page, 'Open in the editor').click();
+  await button(page, 'Shared').waitFor();
   assert.equal(await editor(page).innerText(), script);
   await page.getByText('No tables yet.').waitFor();
   assert.equal(page.url(), site.url());

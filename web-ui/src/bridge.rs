@@ -1,6 +1,6 @@
 //! The JavaScript that the page calls: the engine's loader (`Skep`) and `www/page` (`SkepPage`).
 
-use js_sys::{Object, Reflect};
+use js_sys::{Array, Object, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -22,6 +22,55 @@ extern "C" {
     pub async fn write_file(this: &Skep, path: &str, data: &JsValue, options: &Object) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readFile)]
     pub async fn read_file(this: &Skep, path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn close(this: &Skep) -> Result<JsValue, JsValue>;
+}
+
+// What www/embed hands over. Its ui.d.ts says what each property means.
+#[wasm_bindgen]
+extern "C" {
+    pub type Embedder;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn kind(this: &Embedder) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn key(this: &Embedder) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &Embedder) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn base(this: &Embedder) -> String;
+    #[wasm_bindgen(method, getter = isBare)]
+    pub fn is_bare(this: &Embedder) -> bool;
+    #[wasm_bindgen(method, getter = keepsText)]
+    pub fn keeps_text(this: &Embedder) -> bool;
+    #[wasm_bindgen(method)]
+    pub fn tell(this: &Embedder, news: &str, details: &Object);
+
+    pub type Look;
+
+    #[wasm_bindgen(method, getter = isChinese)]
+    pub fn is_chinese(this: &Look) -> bool;
+    #[wasm_bindgen(method, getter = isDark)]
+    pub fn is_dark(this: &Look) -> bool;
+    #[wasm_bindgen(method, getter)]
+    pub fn panels(this: &Look) -> Array;
+    #[wasm_bindgen(method, getter)]
+    pub fn revision(this: &Look) -> u32;
+    #[wasm_bindgen(method, getter)]
+    pub fn round(this: &Look) -> u32;
+    #[wasm_bindgen(method, getter = isPreparing)]
+    pub fn is_preparing(this: &Look) -> bool;
+    #[wasm_bindgen(method, getter)]
+    pub fn trouble(this: &Look) -> Option<String>;
+
+    pub type TeacherData;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn version(this: &TeacherData) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn setup(this: &TeacherData) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &TeacherData) -> Array;
 }
 
 #[wasm_bindgen(js_namespace = SkepPage)]
@@ -38,7 +87,13 @@ extern "C" {
     pub async fn load_course() -> Result<JsValue, JsValue>;
     /// Only once the course has loaded.
     #[wasm_bindgen(js_name = markdownToHtml)]
-    pub fn markdown_to_html(markdown: &str) -> String;
+    pub fn markdown_to_html(markdown: &str, base: Option<String>) -> String;
+
+    /// Of Skep's own page, even inside another.
+    #[wasm_bindgen(js_name = siteAddress)]
+    pub fn site_address() -> String;
+    #[wasm_bindgen(js_name = writeSnippet)]
+    pub fn write_snippet(wishes: &Object) -> String;
 
     pub type Editor;
 

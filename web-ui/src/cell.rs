@@ -19,15 +19,17 @@ pub struct Props {
     pub original: AttrValue,
     pub text: AttrValue,
     pub on_change: Callback<String>,
-    #[prop_or(vec![Panel::Results, Panel::Plan, Panel::Changes, Panel::Files, Panel::Log])]
     pub panels: Vec<Panel>,
     /// More buttons, after Run.
     #[prop_or_default]
     pub tools: Html,
+    /// At the far end of the buttons.
+    #[prop_or_default]
+    pub status: Html,
 }
 
 #[component]
-pub fn Cell(Props { original, text, on_change, panels, tools }: &Props) -> Html {
+pub fn Cell(Props { original, text, on_change, panels, tools, status }: &Props) -> Html {
     let outer = use_env();
     let state = use_reducer(|| State { panel: panels.first().copied().unwrap_or_default(), ..State::default() });
     let handle = (*use_memo((), |()| EditorHandle::default())).clone();
@@ -66,6 +68,7 @@ pub fn Cell(Props { original, text, on_change, panels, tools }: &Props) -> Html 
                     {run.disabled(env.busy).title("Ctrl+Enter".into()).html()}
                     {tools.clone()}
                     if checking { {reset.icon(Icon::Undo).look("quiet").html()} }
+                    {status.clone()}
                 </div>
                 if state.work.is_some() || !state.statements.is_empty() { {cell_output(&env, &state, panels)} }
             </div>
@@ -92,7 +95,7 @@ fn cell_output(env: &Env, state: &State, panels: &[Panel]) -> Html {
             </div>
             <div class="progress-slot">{state.work.as_ref().map(|work| output::progress(env, state, work))}</div>
             <div class={classes!("panel", class)} role="tabpanel" aria-label={output::name(env, state.panel)}
-                style={rows.map(|rows| format!("--rows:{}", rows.clamp(2, MOST_ROWS_SHOWN)))}>
+                ~style={rows.map(|rows| format!("--rows:{}", rows.clamp(2, MOST_ROWS_SHOWN)))}>
                 {output::panel(env, state)}
             </div>
         </>

@@ -60,7 +60,12 @@ impl Env {
         let env = self.clone();
         spawn_local(async move {
             let ran = Rc::new(Cell::new(None::<TextRange>));
-            let listener = env.actions.reform(with!([ran] move |event| {
+            let (result, failure) = (Rc::new(Cell::new(None)), Rc::new(Cell::new(None)));
+            let listener = env.actions.reform(with!([ran, result, failure] move |event| {
+                if let Event::Finished(outcome) = &event {
+                    result.set(outcome.result.clone().or(result.take()));
+                    failure.set(outcome.failure.clone());
+                }
                 if let Event::Started { range: Some(range), .. } = event {
                     ran.set(Some(TextRange { from: ran.get().unwrap_or(range).from, to: range.to }));
                 }
@@ -73,6 +78,7 @@ impl Env {
                 (_, Some(ran)) => {
                     let text = ran.span(&source.text).text(&source.text).trim().trim_end_matches(';');
                     env.dispatch(Action::Record { text: format!("{text};"), at: js_sys::Date::now() });
+                    crate::embed::report::ran(&env, text, result.take(), failure.take()).await;
                 }
             }
         });

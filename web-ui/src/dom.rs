@@ -31,6 +31,11 @@ pub fn find(within: &NodeRef, selector: &str) -> Option<HtmlElement> {
     within.cast::<Element>()?.query_selector(selector).ok()?.map(JsCast::unchecked_into)
 }
 
+/// The element with the focus, even inside a shadow root.
+pub fn focused() -> Option<Element> {
+    std::iter::successors(document().active_element(), |host| host.shadow_root()?.active_element()).last()
+}
+
 pub fn focus(element: Option<HtmlElement>) {
     if let Some(element) = element {
         element.focus().ok();

@@ -28,20 +28,27 @@ struct Started {
 }
 
 impl PartialEq for Engine {
-    /// A page has one engine.
+    /// A component never changes its engine.
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
 impl Engine {
-    pub fn open() -> Self {
-        Self(start_workbench().boxed_local().shared())
+    /// Puts the sample in a warehouse that is empty.
+    pub fn with_sample(name: String) -> Self {
+        Self(start_workbench(name).boxed_local().shared())
     }
 
-    /// A warehouse apart from the workbench's, with no sample in it.
-    pub fn named(name: String) -> Self {
-        Self(start(name).boxed_local().shared())
+    /// Unless it `is_lasting`, the warehouse is in memory.
+    pub fn named(name: String, is_lasting: bool) -> Self {
+        Self(start(name, is_lasting).boxed_local().shared())
+    }
+
+    pub async fn close(&self) {
+        if let Ok(skep) = self.skep().await {
+            skep.close().await.ok();
+        }
     }
 
     async fn skep(&self) -> Result<Skep, Failure> {
@@ -108,21 +115,23 @@ impl Engine {
     }
 }
 
-async fn start(name: String) -> Result<Started, Failure> {
+async fn start(name: String, is_lasting: bool) -> Result<Started, Failure> {
     let open = async |storage: &str| {
         let options =
             object(&[("storage", &storage.into()), ("name", &name.as_str().into()), ("history", &JsValue::TRUE)]);
         Skep::open(&options).await.map_err(thrown)
     };
-    let (skep, storage_trouble): (Skep, _) = match open("indexeddb").await {
+    let saved =
+        if is_lasting { open("indexeddb").await } else { Err(Failure::new("This page does not keep its tables")) };
+    let (skep, storage_trouble): (Skep, _) = match saved {
         Ok(skep) => (skep.unchecked_into(), None),
         Err(trouble) => (open("memory").await?.unchecked_into(), Some(trouble)),
     };
     Ok(Started { skep, storage_trouble })
 }
 
-async fn start_workbench() -> Result<Started, Failure> {
-    let Started { skep, storage_trouble } = start("default".into()).await?;
+async fn start_workbench(name: String) -> Result<Started, Failure> {
+    let Started { skep, storage_trouble } = start(name, true).await?;
     let directories = vec![(Location::home(), 1), (Location::warehouse(), 1)];
     if let Reply::Listings(listings) = send(&skep, &Request::List { directories }, &Object::new()).await?
         && listings.iter().all(|listing| listing.total == 0)

@@ -8,6 +8,7 @@ use skep_protocol::{Language, Text};
 use yew::prelude::*;
 
 use crate::engine::Engine;
+use crate::place::Place;
 use crate::state::{Action, Notice};
 
 /// Words in the user's language: `t!(env, "{count} rows", "{count} 行")`.
@@ -65,6 +66,7 @@ impl<T> Deref for Shared<T> {
 #[derive(Clone, PartialEq)]
 pub struct Env {
     pub engine: Engine,
+    pub place: Shared<Place>,
     pub language: Language,
     /// Goes up whenever the warehouse may have changed.
     pub revision: u32,

@@ -43,6 +43,11 @@ pub fn use_local<T: Default + 'static>() -> Local<T> {
     Local { value: use_mut_ref(T::default), redraw: use_force_update() }
 }
 
+#[hook]
+pub fn use_local_from<T: 'static, First: FnOnce() -> T>(first: First) -> Local<T> {
+    Local { value: use_mut_ref(first), redraw: use_force_update() }
+}
+
 /// The engine's latest answer, which stays on show while a newer one is on its way.
 #[derive(Clone, Default, PartialEq)]
 pub struct Latest(Option<Shared<(Request, Answer)>>);

@@ -4,19 +4,23 @@
 #[macro_use]
 mod env;
 
+mod app;
 mod bridge;
 mod cell;
 mod changes;
 mod commands;
 mod dom;
 mod editor;
+mod embed;
 mod engine;
 mod figures;
 mod hooks;
 mod lesson;
 mod log;
 mod page;
+mod place;
 mod plan;
+mod preparation;
 mod results;
 mod state;
 mod terminal;
@@ -25,10 +29,5 @@ mod widgets;
 mod wizard;
 mod workbench;
 
-fn main() {
-    let root = dom::document().get_element_by_id("workbench").expect("index.html has a #workbench");
-    match lesson::asked_for() {
-        Some(name) => drop(yew::Renderer::<lesson::Course>::with_root_and_props(root, lesson::Props { name }).render()),
-        None => drop(yew::Renderer::<workbench::Workbench>::with_root(root).render()),
-    }
-}
+/// The page calls [`app::show_page`] or [`embed::Warehouse`] when it is ready.
+fn main() {}

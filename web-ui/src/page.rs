@@ -1,4 +1,6 @@
-//! What the workbench and a lesson both stand on: the state, the engine, the language and theme, dialogs and notices.
+//! What the workbench, a lesson and a cell all stand on: the state, the engine, the language and theme, dialogs and notices.
+
+use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
@@ -8,9 +10,44 @@ use yew::prelude::*;
 use crate::dom;
 use crate::engine::Engine;
 use crate::env::{Env, Shared};
-use crate::state::{Action, EngineStatus, Notice, State, Theme};
+use crate::place::Place;
+use crate::state::{Action, EngineStatus, Notice, Panel, State, Theme};
 use crate::widgets::{Button, Icon, failure_view};
-use crate::workbench::{dialogs, storage};
+use crate::workbench::dialogs;
+use crate::workbench::storage::{self, Keeper};
+
+/// What the surroundings decide.
+#[derive(Clone, PartialEq)]
+pub struct Footing {
+    pub engine: Engine,
+    pub place: Shared<Place>,
+    /// These two hold until the user chooses others.
+    pub language: Language,
+    pub theme: Theme,
+    /// Those of a cell.
+    pub panels: Vec<Panel>,
+    /// Goes up when another element may have changed the warehouse.
+    pub revision: u32,
+    /// Goes up when the student starts over, so that cells forget their output.
+    pub round: u32,
+    /// The teacher's data is on its way into the warehouse.
+    pub is_preparing: bool,
+    /// Why it did not get there.
+    pub trouble: Option<AttrValue>,
+}
+
+impl Footing {
+    pub fn new(engine: Engine, place: Shared<Place>) -> Self {
+        let (language, theme) = (storage::browser_language(), storage::browser_theme());
+        let panels = vec![Panel::Results, Panel::Plan, Panel::Changes, Panel::Files, Panel::Log];
+        Self { engine, place, language, theme, panels, revision: 0, round: 0, is_preparing: false, trouble: None }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub footing: Footing,
+}
 
 pub struct Page {
     pub state: UseReducerHandle<State>,
@@ -19,21 +56,23 @@ pub struct Page {
 }
 
 #[hook]
-pub fn use_page(open: &dyn Fn() -> Engine) -> Page {
-    let engine = (*use_memo((), |()| open())).clone();
-    let state = use_reducer(|| State { saved: Shared::new(storage::load()), ..State::default() });
+pub fn use_page(footing: &Footing) -> Page {
+    let Footing { engine, place, .. } = footing.clone();
+    let keeper = use_memo((), |()| Keeper::default());
+    let state = use_reducer(|| State { saved: Shared::new(keeper.load(&place, footing.language)), ..State::default() });
     let actions = use_callback((), with!([state] move |action, _: &()| state.dispatch(action)));
-    let language = state.saved.language.unwrap_or_else(storage::browser_language);
-    let theme = state.saved.theme.unwrap_or_else(storage::browser_theme);
-    let (revision, busy, notice) = (state.revision, state.work.is_some(), state.notice.clone());
-    let env = Env { engine, language, revision, busy, notice, actions };
+    let language = state.saved.language.unwrap_or(footing.language);
+    let theme = state.saved.theme.unwrap_or(footing.theme);
+    let (revision, notice) = (state.revision + footing.revision, state.notice.clone());
+    let busy = state.work.is_some() || footing.is_preparing;
+    let env = Env { engine, place: place.clone(), language, revision, busy, notice, actions };
 
-    use_effect_with((), with!([env] move |()| start(env)));
-    use_effect_with(state.saved.clone(), with!([env] move |saved: &Shared<_>| storage::save(&env, saved)));
-    use_effect_with((language, theme), |&(language, theme)| {
-        let Some(root) = dom::document().document_element() else { return };
-        root.set_attribute("lang", if language == Language::Zh { "zh-Hans" } else { "en" }).ok();
-        root.set_attribute("data-theme", if theme == Theme::Dark { "dark" } else { "light" }).ok();
+    use_effect_with((), with!([env, keeper] move |()| start(env, keeper)));
+    use_effect_with(state.saved.clone(), with!([env] move |saved: &Shared<_>| keeper.save(&env, saved)));
+    use_effect_with(state.revision, with!([place] move |_: &u32| place.tell("change", &[])));
+    use_effect_with((language, theme), move |&(language, theme)| {
+        place.root.set_attribute("lang", if language == Language::Zh { "zh-Hans" } else { "en" }).ok();
+        place.root.set_attribute("data-theme", if theme == Theme::Dark { "dark" } else { "light" }).ok();
     });
     use_effect_with(
         state.notice.clone(),
@@ -47,8 +86,12 @@ pub fn use_page(open: &dyn Fn() -> Engine) -> Page {
 }
 
 /// Returns what undoes it.
-fn start(env: Env) -> impl FnOnce() {
-    let adopt = with!([env] move |_: &Event| env.dispatch(Action::Adopt(Shared::new(storage::load()))));
+fn start(env: Env, keeper: Rc<Keeper>) -> impl FnOnce() {
+    let adopt = with!([env] move |_: &Event| {
+        if env.place.scripts_key.is_some() {
+            env.dispatch(Action::Adopt(Shared::new(keeper.load(&env.place, env.language))));
+        }
+    });
     let listeners = [
         EventListener::new(&dom::window(), "storage", adopt),
         // Another tab may have changed the warehouse.
@@ -74,6 +117,15 @@ pub fn overlays(env: &Env, state: &State) -> Html {
             <div class="notices" role="status">{notice.map(|notice| toast(env, notice))}</div>
         </>
     }
+}
+
+pub fn preparing(env: &Env) -> Html {
+    html! { <p class="preparing" role="status"><span class="spinner" />{t!(env, "Preparing the data…", "正在准备数据…")}</p> }
+}
+
+/// Why the teacher's data is not in the warehouse.
+pub fn trouble(env: &Env, footing: &Footing) -> Html {
+    html! { if let Some(words) = &footing.trouble { {failure_view(env, &Failure::new(words), Html::default())} } }
 }
 
 pub fn stopped(env: &Env, failure: &Failure) -> Html {

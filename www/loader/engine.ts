@@ -4,6 +4,7 @@
 export interface EngineFiles {
   wasm: URL;
   script: URL;
+  fetch(url: URL): Promise<Response>;
 }
 
 export interface Engine {
@@ -18,8 +19,8 @@ export const NO_WORKER = "Skep could not start a worker; the page must allow 'wo
 
 let loading: Promise<Engine> | undefined;
 
-async function download(url: URL): Promise<Response> {
-  const response = await fetch(url);
+async function download(files: EngineFiles, url: URL): Promise<Response> {
+  const response = await files.fetch(url);
   if (!response.ok) throw new Error(`Could not download ${url}: HTTP ${response.status}`);
   return response;
 }
@@ -40,7 +41,7 @@ async function compile(script: string, downloading: Promise<ArrayBuffer>): Promi
 }
 
 async function load(files: EngineFiles): Promise<Engine> {
-  const downloads = await Promise.all([download(files.wasm), download(files.script)]);
+  const downloads = await Promise.all([download(files, files.wasm), download(files, files.script)]);
   const source = new Blob([await downloads[1].text()], { type: 'text/javascript' });
   const script = URL.createObjectURL(source);
   return { module: await compile(script, downloads[0].arrayBuffer()), script, source };

@@ -2,6 +2,6 @@
 import type { Api } from './api';
 import { open } from './session';
 
-const files = { wasm: new URL(ENGINE_WASM, import.meta.url), script: new URL(ENGINE_SCRIPT, import.meta.url) };
+const files = { wasm: new URL(ENGINE_WASM, import.meta.url), script: new URL(ENGINE_SCRIPT, import.meta.url), fetch: (url: URL) => fetch(url) };
 
 export const Skep: Api = { open: (options) => open(files, options) };

@@ -4,13 +4,10 @@ interface Packed {
   /** Gzipped, in base64. */
   files: Record<string, string>;
   scripts: string[];
-  /** The workbench's own two files. */
-  glue: string;
-  wasm: string;
 }
 
 const element = document.getElementById('packed');
-const { files, scripts, glue, wasm } = JSON.parse(element?.textContent ?? '') as Packed;
+const { files, scripts } = JSON.parse(element?.textContent ?? '') as Packed;
 element?.remove();
 
 const folder = new URL('.', location.href).pathname;
@@ -33,7 +30,13 @@ globalThis.fetch = (input, options) => {
   return isBeside && Object.hasOwn(files, name) ? unpack(name) : fetchElsewhere(input, options);
 };
 
-for (const name of scripts) await load(name);
-await (await load(glue)).default({ module_or_path: unpack(wasm) });
+/** For www/loader/site.ts, in a page that may not fetch Skep's files. They are public, so whoever asks may have them. */
+async function lend({ ports: [port] }: MessageEvent) {
+  const entry = async (name: string) => [name, await (await unpack(name)).blob()];
+  port?.postMessage(Object.fromEntries(await Promise.all(Object.keys(files).map(entry))));
+}
+
+if (location.hash === '#lend') addEventListener('message', lend);
+else for (const name of scripts) await load(name);
 
 export {};

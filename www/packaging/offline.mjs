@@ -1,10 +1,9 @@
 // The two ways to run with no network: as an installed app, and as one file.
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { addToHead, bundle, hash, readPage, staged, stagedFiles } from './staging.mjs';
+import { addToHead, bundle, hash, named, readPage, staged, stagedFiles } from './staging.mjs';
 
 const loadedFiles = () => stagedFiles().filter((name) => !name.endsWith('.d.ts'));
-const named = (pattern) => stagedFiles().find((name) => pattern.test(name));
 
 export async function makeInstallable() {
   const icons = [{ src: named(/^icon.*\.svg$/), sizes: 'any', type: 'image/svg+xml' }];
@@ -23,9 +22,9 @@ export async function makeInstallable() {
 /** The page, with every other file of the site inside it. */
 export async function makeSingleFile() {
   const packed = (name) => [name, gzipSync(fs.readFileSync(staged(name)), { level: 9 }).toString('base64')];
-  const files = Object.fromEntries(loadedFiles().filter((name) => name !== 'index.html').map(packed));
-  const scripts = [...readPage().matchAll(/<script src="([^"?]+)/g)].map(([, name]) => name);
-  const contents = { files, scripts, glue: named(/^skep-web-ui.*\.js$/), wasm: named(/^skep-web-ui.*\.wasm$/) };
+  const files = Object.fromEntries(loadedFiles().filter((name) => !/\.html$|^frame-/.test(name)).map(packed));
+  const contents = { files, scripts: ['skep.js', named(/^course-/), named(/^page-/)] };
+  const styles = fs.readFileSync(staged(named(/^styles-/)), 'utf8');
   const icon = fs.readFileSync(staged(named(/^icon.*\.svg$/)), 'base64');
   const tail = [
     `<script type="application/json" id="packed">${JSON.stringify(contents)}</script>`,
@@ -33,6 +32,6 @@ export async function makeSingleFile() {
   ];
   return readPage()
     .replace(/<script.*?<\/script>|<link [^>]*>/gs, '')
-    .replace('</title>', `</title><link rel="icon" href="data:image/svg+xml;base64,${icon}">`)
+    .replace('</title>', () => `</title><link rel="icon" href="data:image/svg+xml;base64,${icon}"><style>${styles}</style>`)
     .replace('</body>', () => `${tail.join('')}</body>`);
 }

@@ -14,6 +14,8 @@ export function stagedFiles() {
   return names.map((name) => name.replaceAll(path.sep, '/')).sort();
 }
 
+export const named = (pattern) => stagedFiles().find((name) => pattern.test(name));
+
 export function hash(...contents) {
   return contents.reduce((sum, content) => sum.update(content), createHash('sha256')).digest('hex').slice(0, 16);
 }

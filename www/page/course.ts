@@ -1,16 +1,27 @@
-// Loads the course when a lesson is opened.
-type Course = typeof import('../course/main');
+// Loads the course when a lesson is opened, and turns a lesson's prose into HTML.
 
-declare const COURSE_FILE: string;
+/** Filled in by www/build.mjs. */
+declare const COURSE_SCRIPT: string;
 
-let course: Course;
-
-/** Goes through `fetch`, which skep.html answers from the files packed into it. */
-export async function loadCourse(): Promise<Course['lessons']> {
-  const response = await fetch(COURSE_FILE);
-  if (!response.ok) throw new Error(`Could not load ${COURSE_FILE}: ${response.status}`);
-  course = await import(URL.createObjectURL(new Blob([await response.arrayBuffer()], { type: 'text/javascript' })));
-  return course.lessons;
+export async function loadCourse(): Promise<{ name: string; markdown: string }[]> {
+  if (!globalThis.SkepCourse) await SkepSite.loadScript(COURSE_SCRIPT);
+  return SkepCourse?.lessons ?? [];
 }
 
-export const markdownToHtml = (markdown: string): string => course.toHtml(markdown);
+/** `base` is the address of an embedded lesson. A picture from any other site becomes a link, so that none is contacted. */
+export function markdownToHtml(markdown: string, base = document.baseURI): string {
+  const template = document.createElement('template');
+  template.innerHTML = SkepCourse?.toHtml(markdown) ?? '';
+  const resolve = (address: string | null) => (address && URL.canParse(address, base) ? new URL(address, base) : undefined);
+  for (const picture of template.content.querySelectorAll('img')) {
+    const url = resolve(picture.getAttribute('src'));
+    if (url?.origin === new URL(base).origin) picture.src = url.href;
+    else picture.replaceWith(Object.assign(document.createElement('a'), { href: url ?? '', textContent: picture.alt || (url?.href ?? '') }));
+  }
+  for (const link of template.content.querySelectorAll('a')) {
+    const url = resolve(link.getAttribute('href'));
+    if (url) Object.assign(link, { href: url, target: '_blank', rel: 'noreferrer' });
+    else link.replaceWith(...link.childNodes);
+  }
+  return template.innerHTML;
+}

@@ -1,8 +1,12 @@
-// What the Rust side of the page calls (web-ui/src/bridge.rs).
-import { copyText, download } from './transfer';
+// All that draws, as one classic script: what the Rust side calls (web-ui/src/bridge.rs), and the two ways to start it.
+import { showPage } from 'skep-web-ui';
+import { embed } from '../embed/element';
+import { writeSnippet } from '../embed/snippet';
 import { loadCourse, markdownToHtml } from './course';
 import { Editor } from './editor';
 import { sampleFiles } from './sample';
+import { copyText, download } from './transfer';
+import { loadUi } from './ui';
 
 let hasAsked = false;
 
@@ -12,4 +16,19 @@ function askToKeepStorage(): void {
   hasAsked = true;
 }
 
-Object.assign(globalThis, { SkepPage: { Editor, askToKeepStorage, copyText, download, loadCourse, markdownToHtml, sampleFiles } });
+/** Only Skep's own page has this. */
+const ownRoot = document.querySelector('#workbench[data-skep]');
+
+function siteAddress(): string {
+  return ownRoot ? location.href.replace(/[?#].*/s, '') : new URL('index.html', SkepSite.base).href;
+}
+
+export const page = { Editor, askToKeepStorage, copyText, download, embed, loadCourse, markdownToHtml, sampleFiles, siteAddress, writeSnippet };
+globalThis.SkepPage = page;
+
+if (ownRoot) {
+  loadUi().then(
+    () => showPage(ownRoot),
+    (error: Error) => ownRoot.querySelector('.splash')?.replaceChildren(`Skep: ${error.message}`),
+  );
+}

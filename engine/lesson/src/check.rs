@@ -20,7 +20,11 @@ pub async fn prepare(session: &mut Session, lesson: &Lesson) -> Result<()> {
             .change_files(async |files| Ok(files.write(&files.resolve(path, Disk::Local)?, text.as_bytes()).await?))
             .await?;
     }
-    run(session, &lesson.setup).await?.map(drop).map_err(|failure| broken("set-up", &failure))
+    set_up(session, &lesson.view.setup).await
+}
+
+pub async fn set_up(session: &mut Session, script: &str) -> Result<()> {
+    run(session, script).await?.map(drop).map_err(|failure| broken("set-up", &failure))
 }
 
 /// `None` if the answer is right. The warehouse of `beside` is not touched.

@@ -15,7 +15,6 @@ pub struct Lesson {
     pub view: LessonView,
     /// Paths on the local disk, and their text.
     pub files: Vec<(String, String)>,
-    pub setup: String,
     /// Scripts that each turn the lesson's data into other data, on which an answer must be right too.
     pub variants: Vec<String>,
     pub exercises: Vec<Exercise>,
@@ -44,7 +43,7 @@ impl Lesson {
                 *view = exercises.next().expect("each has a part").view.clone();
             }
         }
-        let data = BuildHasherDefault::<DefaultHasher>::default().hash_one((&lesson.files, &lesson.setup));
+        let data = BuildHasherDefault::<DefaultHasher>::default().hash_one((&lesson.files, &lesson.view.setup));
         lesson.view.data_version = format!("{data:x}");
         Ok(lesson)
     }
@@ -64,7 +63,7 @@ impl Lesson {
             }
             Some(["hql"]) => self.view.parts.push(LessonPart::Cell { hql: text, fails: false }),
             Some(["hql", "fails"]) => self.view.parts.push(LessonPart::Cell { hql: text, fails: true }),
-            Some(["hql", "setup"]) => self.setup += &block.body,
+            Some(["hql", "setup"]) => self.view.setup += &block.body,
             Some(["hql", "variant"]) => self.variants.push(text),
             Some(&["hql", "exercise", name]) => {
                 if self.exercise(name).is_ok() {
@@ -115,6 +114,19 @@ impl Lesson {
 pub fn without_solutions(markdown: &str) -> String {
     let is_secret = |block: &Block| matches!(block.info.as_deref(), Some(["hql", "solution" | "variant"] | ["check"]));
     blocks(markdown).into_iter().filter(|block| !is_secret(block)).map(|block| block.source).collect()
+}
+
+/// The statements of a set-up whose effects end with the session, and so must run at each visit.
+pub fn session_part(setup: &str) -> String {
+    let mut part = String::new();
+    for statement in skep_parser::split_script(setup) {
+        let words: Vec<_> = statement.text.split_whitespace().take(3).map(str::to_ascii_lowercase).collect();
+        let words: Vec<_> = words.iter().map(String::as_str).collect();
+        if matches!(words[..], ["set" | "use" | "add", ..] | ["create", "temporary", "macro" | "function"]) {
+            part.extend([&setup[statement.range], ";\n"]);
+        }
+    }
+    part
 }
 
 /// A line `<!-- en -->` or `<!-- zh -->` gives the language of what follows it, up to the next block.

@@ -7,5 +7,5 @@ mod fences;
 mod rule;
 mod sandbox;
 
-pub use check::{check_answer, prepare, verify};
-pub use document::{Exercise, Lesson, without_solutions};
+pub use check::{check_answer, prepare, set_up, verify};
+pub use document::{Exercise, Lesson, session_part, without_solutions};

@@ -11,6 +11,7 @@ use crate::Text;
 pub struct LessonView {
     pub title: String,
     pub parts: Vec<LessonPart>,
+    pub setup: String,
     /// Differs when the files or the set-up do, so that the lesson's warehouse must be prepared again.
     pub data_version: String,
 }

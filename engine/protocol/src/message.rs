@@ -102,6 +102,11 @@ pub enum Request {
     PrepareLesson {
         markdown: String,
     },
+    /// Runs a teacher's set-up. When it `is_resumed` its tables exist, and only what a new session lacks is run again.
+    SetUp {
+        script: String,
+        is_resumed: bool,
+    },
     /// Answered by [`Reply::Mistake`]. Changes nothing.
     CheckAnswer {
         markdown: String,

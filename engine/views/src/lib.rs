@@ -109,6 +109,14 @@ impl Views {
                 session.reset_workspace().await?;
                 skep_lesson::prepare(session, &lesson).await.map(|()| Reply::Done)?
             }
+            Request::SetUp { script, is_resumed } => {
+                let script = if is_resumed { skep_lesson::session_part(&script) } else { script };
+                match skep_lesson::set_up(session, &script).await {
+                    // The student may since have dropped the database that it uses.
+                    Err(error) if !is_resumed => return Err(error),
+                    _ => Reply::Done,
+                }
+            }
             Request::CheckAnswer { markdown, exercise, answer } => {
                 let lesson = Lesson::parse(&markdown, Language::En)?;
                 Reply::Mistake(skep_lesson::check_answer(session, &lesson, lesson.exercise(&exercise)?, &answer).await?)

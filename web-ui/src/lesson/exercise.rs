@@ -9,6 +9,7 @@ use crate::cell::Cell;
 use crate::commands::new_controller;
 use crate::env::{Env, use_env};
 use crate::hooks::use_local;
+use crate::state::Panel;
 use crate::widgets::{Button, Icon, failure_view, scroller, span};
 
 #[derive(Properties, PartialEq)]
@@ -17,6 +18,7 @@ pub struct Props {
     /// The whole lesson.
     pub markdown: AttrValue,
     pub text: AttrValue,
+    pub panels: Vec<Panel>,
     pub is_solved: bool,
     pub on_change: Callback<String>,
     pub on_solved: Callback<()>,
@@ -32,7 +34,7 @@ struct Attempt {
 }
 
 #[component]
-pub fn Exercise(Props { exercise, markdown, text, is_solved, on_change, on_solved }: &Props) -> Html {
+pub fn Exercise(Props { exercise, markdown, text, panels, is_solved, on_change, on_solved }: &Props) -> Html {
     let env = use_env();
     let local = use_local::<Attempt>();
     let attempt = local.get();
@@ -41,10 +43,14 @@ pub fn Exercise(Props { exercise, markdown, text, is_solved, on_change, on_solve
         let request = Request::CheckAnswer { markdown: markdown.to_string(), exercise: name.clone(), answer: text.to_string() };
         let cancel = new_controller();
         local.update(|attempt| (attempt.checking, attempt.verdict) = (Some(cancel.clone()), None));
-        wasm_bindgen_futures::spawn_local(with!([env, local, text, on_solved] async move {
+        wasm_bindgen_futures::spawn_local(with!([env, local, name, text, on_solved] async move {
             let answer = env.engine.follow(&request, &cancel.signal(), Box::new(drop)).await;
-            if matches!(answer, Ok(Reply::Mistake(None))) {
-                on_solved.emit(());
+            if let Ok(Reply::Mistake(mistake)) = &answer {
+                let (name, text, is_right) = (name.into(), text.as_str().into(), mistake.is_none());
+                env.place.tell("check", &[("exercise", &name), ("answer", &text), ("isRight", &is_right.into())]);
+                if is_right {
+                    on_solved.emit(());
+                }
             }
             let verdict = (!cancel.signal().aborted()).then_some((text, answer));
             local.update(|attempt| (attempt.checking, attempt.verdict) = (None, verdict));
@@ -70,9 +76,9 @@ pub fn Exercise(Props { exercise, markdown, text, is_solved, on_change, on_solve
                 {t!(env, "Your answer", "你的答案")}
                 if *is_solved { <span class="solved">{Icon::Check.html()}{t!(env, "Solved", "已完成")}</span> }
             </p>
-            <Cell original={exercise.starter.clone()} text={text.clone()} {on_change} {tools} />
+            <Cell original={exercise.starter.clone()} text={text.clone()} panels={panels.clone()} {on_change} {tools} />
             <div role="status">{verdict.map(|(_, answer)| verdict_view(&env, answer))}</div>
-            {for exercise.hints.iter().take(attempt.hints_shown).map(|hint| html! { <div class="aid">{prose(hint)}</div> })}
+            {for exercise.hints.iter().take(attempt.hints_shown).map(|hint| html! { <div class="aid">{prose(&env, hint)}</div> })}
             if let Some(solution) = exercise.solution.as_ref().filter(|_| attempt.shows_solution) {
                 <pre class="aid">{solution.clone()}</pre>
             }

@@ -49,7 +49,7 @@ async fn open_file(env: &Env, file: Option<web_sys::File>) -> Result<(), Failure
     env.engine.ask(&Request::ReadLesson { markdown: markdown.clone(), language: env.language }).await?;
     let refusal =
         || Failure::new(&t!(env, "The browser has no room to keep this lesson", "浏览器没有空间保存这份课程"));
-    let name = shelf::keep(&file.name(), markdown).ok_or_else(refusal)?;
+    let name = shelf::keep(&env.place, &file.name(), markdown).ok_or_else(refusal)?;
     dom::window().location().assign(&address(&name)).map_err(crate::engine::thrown)
 }
 
@@ -64,7 +64,7 @@ fn Row(RowProps { name, markdown }: &RowProps) -> Html {
     let env = use_env();
     let read = use_answer(Some(Request::ReadLesson { markdown: markdown.to_string(), language: env.language }));
     let lesson = if let Some(Reply::Lesson(lesson)) = read.reply() { Some(lesson) } else { None };
-    let progress = Progress::load(name);
+    let progress = Progress::load(&env.place, name);
     let (mut solved, mut checkable) = (0, 0);
     for part in lesson.iter().flat_map(|lesson| &lesson.parts) {
         if let LessonPart::Exercise(exercise) = part {

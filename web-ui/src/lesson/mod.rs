@@ -9,10 +9,11 @@ mod shelf;
 use skep_protocol::Failure;
 use yew::prelude::*;
 
+pub use self::progress::use_progress;
+pub use self::reading::{Reading, reset_button};
 use self::shelf::Entry;
-use crate::engine::Engine;
 use crate::env::{Env, Shared};
-use crate::page::{Page, overlays, stopped, use_page};
+use crate::page::{Footing, Page, overlays, stopped, use_page};
 use crate::state::EngineStatus;
 use crate::widgets::{Icon, empty, failure_view, loading};
 use crate::workbench::header::{bar, link};
@@ -29,24 +30,25 @@ fn address(name: &str) -> AttrValue {
     format!("?lesson={}", String::from(js_sys::encode_uri_component(name))).into()
 }
 
-fn prose(markdown: &str) -> Html {
-    html! { <div class="prose">{Html::from_html_unchecked(bridge::markdown_to_html(markdown).into())}</div> }
+fn prose(env: &Env, markdown: &str) -> Html {
+    let base = env.place.embedder.as_ref().map(|embedder| embedder.base());
+    html! { <div class="prose">{Html::from_html_unchecked(bridge::markdown_to_html(markdown, base).into())}</div> }
 }
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
+    pub footing: Footing,
     pub name: String,
 }
 
 #[component]
-pub fn Course(Props { name }: &Props) -> Html {
-    let open = || Engine::named(format!("lesson {name}"));
-    let Page { state, env, theme } = use_page(&open);
+pub fn Course(Props { footing, name }: &Props) -> Html {
+    let Page { state, env, theme } = use_page(footing);
     let lessons = use_state(|| None::<Result<Shared<Vec<Entry>>, Failure>>);
     use_effect_with(
         (),
-        with!([lessons] move |()| {
-            wasm_bindgen_futures::spawn_local(async move { lessons.set(Some(shelf::load().await.map(Shared::new))) });
+        with!([env, lessons] move |()| {
+            wasm_bindgen_futures::spawn_local(async move { lessons.set(Some(shelf::load(&env.place).await.map(Shared::new))) });
         }),
     );
 
@@ -57,7 +59,7 @@ pub fn Course(Props { name }: &Props) -> Html {
         Some(Ok(lessons)) => match lessons.iter().position(|lesson| lesson.name == *name) {
             Some(at) => {
                 let next = lessons.get(at + 1).filter(|next| !next.is_own()).map(|next| address(&next.name));
-                html! { <reading::Reading name={name.clone()} markdown={lessons[at].markdown.clone()} {next} /> }
+                html! { <Reading name={name.clone()} markdown={lessons[at].markdown.clone()} panels={footing.panels.clone()} {next} /> }
             }
             None => empty(
                 Icon::Book,
@@ -66,11 +68,10 @@ pub fn Course(Props { name }: &Props) -> Html {
             ),
         },
     };
-    let workbench = dom::window().location().pathname().unwrap_or_default();
     let links = html! {
         <>
-            {link(Icon::Book, t!(env, "Course", "课程"), address(""))}
-            {link(Icon::Code, t!(env, "Workbench", "工作台"), workbench.into())}
+            {link(&env, Icon::Book, t!(env, "Course", "课程"), &address(""))}
+            {link(&env, Icon::Code, t!(env, "Workbench", "工作台"), "")}
         </>
     };
     html! {

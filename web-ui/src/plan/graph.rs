@@ -66,8 +66,8 @@ pub fn Graph(Props { statement, chosen, on_choose }: &Props) -> Html {
         <div class="graph">
             <div ref={node} class="scroller" role="group" aria-label={t!(env, "Plan graph", "执行计划图")} tabindex="0"
                 {onwheel} {onpointermove} {onclick}>
-                <div class="extent" style={format!("width:{}px;height:{}px", width * zoom / 100, height * zoom / 100)}>
-                    <div class="canvas" style={format!("transform:scale({zoom}%) translate({MARGIN}px,{MARGIN}px)")}>
+                <div class="extent" ~style={format!("width:{}px;height:{}px", width * zoom / 100, height * zoom / 100)}>
+                    <div class="canvas" ~style={format!("transform:scale({zoom}%) translate({MARGIN}px,{MARGIN}px)")}>
                         {for layout.stages.iter().map(|(stage, frame)| stage_box(stage, frame))}
                         {for layout.phases.iter().map(|(stage, phase, frame)| phase_heading(&env, statement, stage, *phase, frame))}
                         <svg aria-hidden="true">{for layout.arrows().into_iter().map(arrow)}</svg>
@@ -86,7 +86,7 @@ pub fn Graph(Props { statement, chosen, on_choose }: &Props) -> Html {
 
 fn stage_box(stage: &StageView, frame: &Frame) -> Html {
     let kind = span("kind", stage.kind.replace("Map Reduce Local", "Local"));
-    html! { <div class="stage" style={frame.style()} lang="en"><strong>{&stage.name}</strong>{" "}{kind}</div> }
+    html! { <div class="stage" ~style={frame.style()} lang="en"><strong>{&stage.name}</strong>{" "}{kind}</div> }
 }
 
 fn phase_heading(env: &Env, statement: &Statement, stage: &StageView, phase: Phase, frame: &Frame) -> Html {
@@ -110,7 +110,7 @@ fn phase_heading(env: &Env, statement: &Statement, stage: &StageView, phase: Pha
         }
     };
     html! {
-        <div class={classes!("phase", super::phase_class(phase), progress.map(|_| "live"))} style={frame.style()}>
+        <div class={classes!("phase", super::phase_class(phase), progress.map(|_| "live"))} ~style={frame.style()}>
             <strong>{phase_name(env, phase)}</strong>{span("figure", figure)}
         </div>
     }
@@ -121,7 +121,7 @@ fn card(env: &Env, operator: &OperatorView, frame: &Frame, most_rows: u64, chose
     let rows = operator.counters.map_or(0, |counters| counters.rows);
     let style = format!("{};--share:{}", frame.style(), figures::percent(rows as f64, most_rows as f64));
     html! {
-        <button type="button" class={classes!("card", super::phase_class(operator.phase))} {style} title={details.join("\n")}
+        <button type="button" class={classes!("card", super::phase_class(operator.phase))} ~style={style} title={details.join("\n")}
             data-index={operator.id.to_string()} aria-pressed={dom::aria(chosen == Some(operator.id))}>
             <span class="name" lang="en">{operator.name.trim_end_matches(" Operator")}</span>
             {for operator.counters.map(|counters| span("rows", figures::rows(env, counters.rows)))}

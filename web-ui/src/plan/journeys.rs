@@ -52,7 +52,7 @@ fn job(env: &Env, Journeys { splits, records, reducers }: &Journeys, followed: O
         let class =
             followed.filter(|followed| followed.key == *key && followed.reducer == *reducer).map(|_| "followed");
         html! {
-            <li {class} style={colour(*reducer)} data-index={index.to_string()}>
+            <li {class} ~style={colour(*reducer)} data-index={index.to_string()}>
                 <b>{key}</b>{span("", value)}{span("muted", other_end)}
             </li>
         }
@@ -91,5 +91,5 @@ fn colour(reducer: u32) -> String {
 }
 
 fn task(name: String, files: AttrValue, style: String, lines: Html) -> Html {
-    html! { <div class="task" {style}><div><strong>{name}</strong>{span("muted", files)}</div><ul>{lines}</ul></div> }
+    html! { <div class="task" ~style={style}><div><strong>{name}</strong>{span("muted", files)}</div><ul>{lines}</ul></div> }
 }

@@ -20,7 +20,7 @@ pub fn tasks(env: &Env, plan: &PlanView) -> Html {
             let time = task.finished - task.started;
             let words = format!("{} {}, {}", stage.name, phase_name(env, task.phase), figures::duration(time));
             let style = format!("left:{};width:{}", percent(task.started, end), percent(time, end));
-            html! { <span class={phase_class(task.phase)} {style} title={words.clone()}>{words}</span> }
+            html! { <span class={phase_class(task.phase)} ~style={style} title={words.clone()}>{words}</span> }
         });
         html! { <>{span("name", t!(env, "Worker {}", "工作线程 {}", worker + 1))}<div class="lane">{for bars}</div></> }
     };

@@ -96,7 +96,7 @@ fn plot(points: &[Point], line: bool) -> Html {
     let tick = |tick: &f64| {
         let precise = js_sys::Number::from(*tick).to_precision(12).map(String::from).unwrap_or_default();
         let words = String::from(js_sys::Number::from(js_sys::parse_float(&precise)).to_locale_string("en"));
-        html! { <div class="tick" style={format!("top:{}", down(*tick))}><span>{words}</span></div> }
+        html! { <div class="tick" ~style={format!("top:{}", down(*tick))}><span>{words}</span></div> }
     };
     let every = points.len().div_ceil(MOST_LABELS);
     let mark = |(index, point): (usize, &Point)| {
@@ -105,14 +105,14 @@ fn plot(points: &[Point], line: bool) -> Html {
         let words = format!("{}: {}", point.label, point.printed);
         html! {
             <div class="point" role="img" title={words.clone()} aria-label={words}>
-                <span class={if line { "dot" } else { "bar" }} style={format!("top:{top};--height:{height}")} />
+                <span class={if line { "dot" } else { "bar" }} ~style={format!("top:{top};--height:{height}")} />
                 if index.is_multiple_of(every) { {span("label", point.label.to_owned())} }
             </div>
         }
     };
     let corners = points.iter().enumerate().map(|(index, point)| format!("{},{} ", across(index), down(point.value)));
     html! {
-        <div class="plot" style={format!("--every:{every};--labels:{}", points.len().min(MOST_LABELS))}>
+        <div class="plot" ~style={format!("--every:{every};--labels:{}", points.len().min(MOST_LABELS))}>
             {for ticks.iter().map(tick)}
             if line {
                 <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
@@ -142,9 +142,9 @@ fn pie(env: &Env, points: &[Point]) -> Html {
     });
     let style = format!("background:conic-gradient({})", stops.collect::<Vec<_>>().join(","));
     let entry = |(index, (label, value)): (usize, &(&str, f64))| {
-        html! { <li style={format!("--colour:var(--series-{index})")}>{*label}{span("share", percent(*value, total))}</li> }
+        html! { <li ~style={format!("--colour:var(--series-{index})")}>{*label}{span("share", percent(*value, total))}</li> }
     };
-    html! { <div class="pie"><div class="disc" {style} /><ul>{for slices.iter().enumerate().map(entry)}</ul></div> }
+    html! { <div class="pie"><div class="disc" ~style={style} /><ul>{for slices.iter().enumerate().map(entry)}</ul></div> }
 }
 
 #[cfg(test)]

@@ -145,7 +145,7 @@ pub fn Grid(props: &Props) -> Html {
         geometry.width() + gutter
     );
     html! {
-        <div ref={node} class={classes!("grid", result.preformatted.then_some("preformatted"))} {style} role="grid" tabindex="0"
+        <div ref={node} class={classes!("grid", result.preformatted.then_some("preformatted"))} ~style={style} role="grid" tabindex="0"
             aria-label={t!(env, "Result rows", "查询结果")} aria-readonly="true" aria-multiselectable="true"
             aria-rowcount={(total + 1).to_string()} aria-colcount={widths.len().to_string()}
             aria-activedescendant={drawn.then(|| drawing.cursor_id())}
@@ -154,9 +154,9 @@ pub fn Grid(props: &Props) -> Html {
                 <div class="number" aria-hidden="true" />
                 {for window.columns.clone().map(|column| drawing.heading(column))}
             </div>
-            <div class="body" role="presentation" style={format!("height:{}px", geometry.height())}
+            <div class="body" role="presentation" ~style={format!("height:{}px", geometry.height())}
                 data-empty={(total == 0).then(|| t!(env, "No rows", "没有数据行"))}>
-                <div role="rowgroup" style={format!("transform:translateY({}px)", geometry.top(window.rows.start))}>
+                <div role="rowgroup" ~style={format!("transform:translateY({}px)", geometry.top(window.rows.start))}>
                     {for window.rows.map(|row| drawing.row(row))}
                 </div>
             </div>
@@ -226,7 +226,7 @@ impl Drawing<'_> {
         let sort = self.props.arrangement.sort.filter(|sort| sort.column == index);
         let has_cursor = self.cursor.in_header && self.cursor.cell.column == index;
         html! {
-            <div key={index} role="columnheader" id={has_cursor.then(|| self.cursor_id())} style={self.width(index)}
+            <div key={index} role="columnheader" id={has_cursor.then(|| self.cursor_id())} ~style={self.width(index)}
                 class={classes!(column.is_numeric().then_some("numeric"), has_cursor.then_some("cursor"))}
                 data-index={index.to_string()} aria-colindex={(index + 1).to_string()}
                 aria-sort={sort.map(|sort| if sort.descending { "descending" } else { "ascending" })}
@@ -272,7 +272,7 @@ impl Drawing<'_> {
             !self.cursor.in_header && selection.rows.contains(&cell.row) && selection.columns.contains(&cell.column);
         let has_cursor = selected && self.cursor.cell == cell;
         html! {
-            <div key={cell.column} role="gridcell" id={has_cursor.then(|| self.cursor_id())} style={self.width(cell.column)}
+            <div key={cell.column} role="gridcell" id={has_cursor.then(|| self.cursor_id())} ~style={self.width(cell.column)}
                 class={classes!(column.is_numeric().then_some("numeric"), has_cursor.then_some("cursor"))}
                 aria-colindex={(cell.column + 1).to_string()} aria-selected={dom::aria(selected)}>
                 <span class={kind} data-words={(kind == "blank").then(|| t!(self.env, "empty", "空串"))}>{text}</span>

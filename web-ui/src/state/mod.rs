@@ -68,6 +68,8 @@ pub enum Panel {
     Terminal,
     /// The tree, in a cell, which has no pane for it.
     Files,
+    /// Likewise, the partitions of the table that was read.
+    Partitions,
     /// The table or file that was last opened.
     Subject,
 }
@@ -99,6 +101,9 @@ pub enum Dialog {
     Import(Option<Location>),
     Library,
     Share,
+    /// A link has brought this script.
+    Shared(AttrValue),
+    Embed,
     ImportWorkspace,
     Reset,
 }

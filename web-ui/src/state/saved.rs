@@ -31,6 +31,9 @@ pub struct Saved {
     pub shown: u32,
     /// Newest first.
     pub history: Vec<Run>,
+    /// The script that the embedding page gave at the last visit.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub given: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,7 +56,16 @@ pub struct Run {
 impl Default for Saved {
     fn default() -> Self {
         let scripts = vec![Script { id: 1, ..Script::default() }];
-        Self { language: None, theme: None, sidebar_width: 320, editor_height: 310, scripts, shown: 1, history: vec![] }
+        Self {
+            language: None,
+            theme: None,
+            sidebar_width: 320,
+            editor_height: 310,
+            scripts,
+            shown: 1,
+            history: vec![],
+            given: String::new(),
+        }
     }
 }
 
@@ -70,6 +82,18 @@ impl Saved {
     pub fn add_script(&mut self, name: &str, text: &str) {
         self.shown = self.scripts.iter().map(|script| script.id).max().unwrap_or(0) + 1;
         self.scripts.push(Script { id: self.shown, name: name.into(), text: text.into(), closed: false });
+    }
+
+    /// Shows a script that the teacher has changed: in place of the last, unless the student has edited that.
+    pub fn follow(&mut self, given: &str) {
+        let last = std::mem::replace(&mut self.given, given.into());
+        if given == last || given.is_empty() {
+            return;
+        }
+        match self.scripts.iter_mut().find(|script| script.text == last) {
+            Some(script) => (script.text, script.closed, self.shown) = (given.into(), false, script.id),
+            None => self.add_script("", given),
+        }
     }
 
     /// Adds the scripts that are new. Unless it is a `reset`, none of the user's own is lost.
@@ -136,6 +160,15 @@ mod tests {
         saved.close(2, true);
         let scripts: Vec<_> = saved.scripts.iter().map(|script| (script.id, script.closed)).collect();
         assert_eq!((scripts, saved.shown), (vec![(2, true), (3, false)], 3));
+    }
+
+    #[test]
+    fn a_teachers_new_script_replaces_the_last_only_if_that_is_unedited() {
+        let mut saved = Saved::default();
+        ["select 1", "select 2"].into_iter().for_each(|given| saved.follow(given));
+        saved.change(1, |script| script.text += "0");
+        ["select 2", "select 3"].into_iter().for_each(|given| saved.follow(given));
+        assert_eq!(saved.scripts.iter().map(|script| &*script.text).collect::<Vec<_>>(), ["select 20", "select 3"]);
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub fn TerminalPanel(Props { shown, cancel }: &Props) -> Html {
         *shown,
         with!([terminal] move |shown: &bool| {
             // Arrow keys that pass along the tabs keep the focus there.
-            if *shown && !dom::document().active_element().is_some_and(|focused| focused.matches(":focus-visible") == Ok(true)) {
+            if *shown && !dom::focused().is_some_and(|focused| focused.matches(":focus-visible") == Ok(true)) {
                 dom::focus(terminal.input.cast());
             }
             if *shown && terminal.screen.get().prompt.is_none() {

@@ -58,7 +58,7 @@ pub fn FileDetail(Props { file }: &Props) -> Html {
 fn layout(env: &Env, file: &Location, preview: &Preview) -> Html {
     let whole = preview.bytes as f64;
     let piece = |bytes: &u64| {
-        html! { <span style={format!("width:{}", percent(*bytes as f64, whole))} title={figures::size(*bytes)} /> }
+        html! { <span ~style={format!("width:{}", percent(*bytes as f64, whole))} title={figures::size(*bytes)} /> }
     };
     let strip = |words, pieces: &[u64]| {
         html! { <>{span("name", words)}<span class="strip">{for pieces.iter().take(400).map(piece)}</span></> }

@@ -3,12 +3,14 @@
 mod file_detail;
 mod file_tree;
 mod packed;
+mod partitioned;
 mod partitions;
 mod table_detail;
 mod table_tree;
 
 pub use file_detail::{FileDetail, raw_line};
 pub use file_tree::FileTree;
+pub use partitioned::PartitionedTables;
 use skep_protocol::{TableKind, TableName};
 pub use table_detail::TableDetail;
 pub use table_tree::TableTree;

@@ -71,7 +71,7 @@ fn classed_text(class: &'static str, text: AttrValue) -> Html {
 /// A figure beside a bar whose length is its share of the largest.
 pub fn meter(part: u64, largest: u64, figure: AttrValue) -> Html {
     let style = format!("width:{}", crate::figures::percent(part as f64, largest as f64));
-    html! { <span class="meter"><span class="figure">{figure}</span><span class="track"><span {style} /></span></span> }
+    html! { <span class="meter"><span class="figure">{figure}</span><span class="track"><span ~style={style} /></span></span> }
 }
 
 /// A region that scrolls, and so must be reachable by keyboard.

@@ -26,7 +26,7 @@ pub fn Modal(props: &Props) -> Html {
     let env = use_env();
     let node = use_node_ref();
     use_effect_with(node.clone(), |node| {
-        let opener = dom::document().active_element().map(wasm_bindgen::JsCast::unchecked_into);
+        let opener = dom::focused().map(wasm_bindgen::JsCast::unchecked_into);
         if let Some(dialog) = node.cast::<HtmlDialogElement>() {
             dialog.show_modal().ok();
             dom::focus(dom::find(node, ".cm-content, input, textarea"));

@@ -74,7 +74,7 @@ pub fn Tree(props: &Props) -> Html {
     let item = |(index, row): (usize, &TreeRow)| {
         let (class, mark) = row.mark.clone().unzip();
         html! {
-            <div key={index} role="treeitem" {class} data-index={index.to_string()} style={format!("--depth:{}", row.depth)}
+            <div key={index} role="treeitem" {class} data-index={index.to_string()} ~style={format!("--depth:{}", row.depth)}
                 aria-level={(row.depth + 1).to_string()} aria-expanded={row.expanded.map(dom::aria)}
                 aria-selected={dom::aria(*selected == Some(index))} tabindex={if index == current { "0" } else { "-1" }}>
                 <span class={if row.expanded.is_some() { "twisty" } else { "leaf" }}>{Icon::Chevron.html()}</span>

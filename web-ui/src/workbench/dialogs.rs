@@ -24,6 +24,8 @@ pub fn dialog(env: &Env, dialog: &Dialog, state: &State) -> Html {
         Dialog::Import(Some(file)) => html! { <crate::wizard::Wizard {file} /> },
         Dialog::Reset => super::workspace::reset_dialog(env),
         Dialog::Library => html! { <Library saved={state.saved.clone()} /> },
+        Dialog::Shared(text) => super::share::offer_dialog(env, text),
+        Dialog::Embed => html! { <crate::embed::dialog::EmbedDialog saved={state.saved.clone()} /> },
         Dialog::Share => html! { <ShareDialog text={state.saved.script().text} /> },
     }
 }

@@ -3,14 +3,16 @@
 use skep_protocol::Language;
 use yew::prelude::*;
 
+use crate::bridge;
 use crate::env::Env;
+use crate::place::to_json;
 use crate::state::{Action, Dialog, EngineStatus, State, Theme, WELCOME};
 use crate::widgets::{Button, Icon, menu, span};
 
 pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
     let saved = state.saved.clone();
     let export = with!([env] move |_| {
-        super::workspace::export(env.clone(), super::storage::to_json(&saved));
+        super::workspace::export(env.clone(), to_json(&*saved));
     });
     let ask = |label, icon, dialog| {
         Button::new(label, env.on(Action::ShowDialog(Some(dialog)))).icon(icon).disabled(env.busy)
@@ -18,26 +20,28 @@ pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
     let items = vec![
         Button::new(t!(env, "Open the sample", "打开示例"), with!([env] move |_| open_sample(env.clone())))
             .icon(Icon::Hive),
+        ask(t!(env, "Embed this", "嵌入到网页"), Icon::Code, Dialog::Embed),
         Button::new(t!(env, "Export workspace", "导出工作区"), export).icon(Icon::Download).disabled(env.busy),
         ask(t!(env, "Import workspace", "导入工作区"), Icon::Upload, Dialog::ImportWorkspace),
         ask(t!(env, "Reset everything", "全部重置"), Icon::Trash, Dialog::Reset),
     ];
     let links = html! {
         <>
-            {link(Icon::Book, t!(env, "Course", "课程"), "?lesson=".into())}
+            {link(env, Icon::Book, t!(env, "Course", "课程"), "?lesson=")}
             {Button::new(t!(env, "Share", "分享"), env.on(Action::ShowDialog(Some(Dialog::Share)))).icon(Icon::Link).look("quiet shrinks").html()}
         </>
     };
     bar(env, state, theme, links, menu(t!(env, "Workspace", "工作区"), Icon::More, items))
 }
 
-/// Looks like a quiet button.
-pub fn link(icon: Icon, label: AttrValue, address: AttrValue) -> Html {
-    html! { <a class="button quiet shrinks" href={address}>{icon.html()}<span class="label">{label}</span></a> }
+/// To a part of Skep's own page. It looks like a quiet button, and does not take the user away from an embedding page.
+pub fn link(env: &Env, icon: Icon, label: AttrValue, query: &str) -> Html {
+    let (href, target) = (bridge::site_address() + query, env.place.embedder.as_ref().map(|_| "_blank"));
+    html! { <a class="button quiet shrinks" {href} {target}>{icon.html()}<span class="label">{label}</span></a> }
 }
 
-/// The part that a lesson has too.
-pub fn bar(env: &Env, state: &State, theme: Theme, links: Html, menu: Html) -> Html {
+/// Whether work is being saved.
+pub fn storage_badge(env: &Env, state: &State) -> Html {
     let (class, words, reason) = match &state.engine {
         EngineStatus::Starting => ("starting", t!(env, "Starting…", "正在启动…"), None),
         EngineStatus::Saving => {
@@ -48,6 +52,11 @@ pub fn bar(env: &Env, state: &State, theme: Theme, links: Html, menu: Html) -> H
         }
         EngineStatus::Failed(_) => ("unsaved", t!(env, "Stopped", "已停止"), None),
     };
+    html! { <span class={classes!("storage", class)} title={reason}><span>{words}</span></span> }
+}
+
+/// The part that a lesson has too.
+pub fn bar(env: &Env, state: &State, theme: Theme, links: Html, menu: Html) -> Html {
     let (other_language, its_name) =
         if env.language == Language::En { (Language::Zh, "中文") } else { (Language::En, "English") };
     let (other_theme, icon, label) = match theme {
@@ -58,7 +67,7 @@ pub fn bar(env: &Env, state: &State, theme: Theme, links: Html, menu: Html) -> H
         <header>
             <h1>{Icon::Hive.html()}{"Skep"}</h1>
             {span("version", "Apache Hive 3.1.3")}
-            <span class={classes!("storage", class)} title={reason}><span>{words}</span></span>
+            {storage_badge(env, state)}
             {links}
             {Button::new(its_name.into(), env.on(Action::SetLanguage(other_language))).look("quiet").html()}
             {Button::new(label, env.on(Action::SetTheme(other_theme))).only(icon).html()}

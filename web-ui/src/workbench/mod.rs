@@ -11,20 +11,20 @@ mod workspace;
 
 pub use dialogs::footer;
 use gloo_events::EventListener;
+pub use scripts::script_name;
 use skep_protocol::Location;
 use yew::prelude::*;
 
 use crate::dom;
-use crate::engine::Engine;
 use crate::env::{Env, Shared};
-use crate::page::{Page, overlays, stopped, use_page};
+use crate::page::{Page, Props, overlays, preparing, stopped, trouble, use_page};
 use crate::state::{Action, EngineStatus, Pane, Subject};
 use crate::warehouse::{FileTree, TableTree};
 use crate::widgets::{Icon, Splitter, Tab, tabs};
 
 #[component]
-pub fn Workbench() -> Html {
-    let Page { state, env, theme } = use_page(&Engine::open);
+pub fn Workbench(Props { footing }: &Props) -> Html {
+    let Page { state, env, theme } = use_page(footing);
     use_effect_with(
         (),
         with!([env] move |()| {
@@ -50,12 +50,14 @@ pub fn Workbench() -> Html {
         }
     });
     let (sidebar, editor) = (state.saved.sidebar_width, state.saved.editor_height);
-    let page = dom::document().document_element().map_or((0, 0), |root| (root.client_width(), root.client_height()));
+    let page = (env.place.root.client_width(), env.place.root.client_height());
     let pane = ["warehouse", "editor", "output"][state.pane as usize];
     html! {
         <ContextProvider<Env> context={env.clone()}>
-            <div class="workbench" data-pane={pane} style={format!("--sidebar:{sidebar}px;--editor:{editor}px")} {ondragover} {ondrop}>
+            <div class="workbench" data-pane={pane} ~style={format!("--sidebar:{sidebar}px;--editor:{editor}px")} {ondragover} {ondrop}>
                 {header::header(&env, &state, theme)}
+                {trouble(&env, footing)}
+                if footing.is_preparing { {preparing(&env)} }
                 if let EngineStatus::Failed(failure) = &state.engine {
                     {stopped(&env, failure)}
                 } else {

@@ -10,7 +10,7 @@ use crate::plan::PlanPanel;
 use crate::results::results_panel;
 use crate::state::{Action, Panel, State, Subject, Work, WorkKind};
 use crate::terminal::TerminalPanel;
-use crate::warehouse::{FileDetail, FileTree, TableDetail};
+use crate::warehouse::{FileDetail, FileTree, PartitionedTables, TableDetail};
 use crate::widgets::{Button, Icon, Tab, choice, span, tabs};
 
 pub fn output(env: &Env, state: &State) -> Html {
@@ -53,11 +53,13 @@ pub fn name(env: &Env, panel: Panel) -> AttrValue {
         Panel::Log => t!(env, "Log", "日志"),
         Panel::Terminal => t!(env, "Terminal", "终端"),
         Panel::Files => t!(env, "Files", "文件"),
+        Panel::Partitions => t!(env, "Partitions", "分区"),
         Panel::Subject => t!(env, "Details", "详情"),
     }
 }
 
 pub fn panel(env: &Env, state: &State) -> Html {
+    let reads = || state.statement().map(|statement| statement.reads.clone()).unwrap_or_default();
     match (state.panel, &state.subject) {
         (Panel::Plan, _) => {
             let planned = state
@@ -68,10 +70,8 @@ pub fn panel(env: &Env, state: &State) -> Html {
         }
         (Panel::Changes, _) => html! { <ChangesPanel statements={state.statements.clone()} /> },
         (Panel::Terminal, _) => Html::default(),
-        (Panel::Files, _) => {
-            let reads = state.statement().map(|statement| statement.reads.clone()).unwrap_or_default();
-            html! { <FileTree {reads} shown={None} /> }
-        }
+        (Panel::Files, _) => html! { <FileTree reads={reads()} shown={None} /> },
+        (Panel::Partitions, _) => html! { <PartitionedTables reads={reads()} /> },
         (Panel::Log, _) => html! { <LogPanel statements={state.statements.clone()} /> },
         (Panel::Subject, Some(Subject::Table(name))) => html! { <TableDetail name={name.clone()} /> },
         (Panel::Subject, Some(Subject::File(file))) => html! { <FileDetail file={file.clone()} /> },
@@ -121,7 +121,7 @@ pub fn progress(env: &Env, state: &State, work: &Work) -> Html {
     html! {
         <div class="progress">
             <div role="progressbar" aria-label={what.clone()} aria-valuenow={share.as_ref().map(|share| share.replace('%', ""))}
-                style={share.map(|share| format!("--share:{share}"))} />
+                ~style={share.map(|share| format!("--share:{share}"))} />
             <span class="spinner" />{span("what", what)}{span("figure", figure)}{cancel.icon(Icon::Stop).html()}
         </div>
     }

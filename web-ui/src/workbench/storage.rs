@@ -2,56 +2,55 @@
 
 use std::cell::Cell;
 
-use js_sys::JSON;
 use skep_protocol::{Failure, Language};
-use web_sys::Storage;
 
-use crate::bridge::{from_js, to_js};
 use crate::dom;
 use crate::env::Env;
+use crate::place::{Place, from_json, to_json};
 use crate::state::{Saved, Theme};
 
-const KEY: &str = "skep.workbench";
-
-thread_local! {
+#[derive(Default)]
+pub struct Keeper {
     /// What was loaded is not written back, since another tab may have typed more meanwhile.
-    static LAST_SEEN: Cell<String> = const { Cell::new(String::new()) };
-    static FAILING: Cell<bool> = const { Cell::new(false) };
+    last_seen: Cell<String>,
+    is_failing: Cell<bool>,
 }
 
-/// `None` where the browser blocks storage, which the header already reports.
-pub fn storage() -> Option<Storage> {
-    dom::window().local_storage().ok().flatten()
+impl Keeper {
+    pub fn load(&self, place: &Place, language: Language) -> Saved {
+        let text = place.scripts_key.as_ref().and_then(|key| place.read_text(key));
+        let mut saved = text.as_deref().and_then(from_json).unwrap_or_else(|| first_visit(place, language));
+        saved.follow(&given_script(place));
+        self.last_seen.set(text.unwrap_or_default());
+        saved
+    }
+
+    pub fn save(&self, env: &Env, saved: &Saved) {
+        let (Some(key), text) = (&env.place.scripts_key, to_json(saved)) else { return };
+        if self.last_seen.replace(text.clone()) == text {
+            return;
+        }
+        let failed = env.place.write_text(key, &text).is_err();
+        if !self.is_failing.replace(failed) && failed {
+            env.complain(Failure::new(&t!(
+                env,
+                "Your scripts are too large for the browser to save. Download or delete the longest.",
+                "脚本太大，浏览器无法保存。请下载或删除最长的脚本。"
+            )));
+        }
+    }
 }
 
-pub fn load() -> Saved {
-    let text = storage().and_then(|storage| storage.get_item(KEY).ok()?);
-    let saved = text.as_deref().and_then(from_json).unwrap_or_else(|| Saved::first_visit(browser_language()));
-    LAST_SEEN.set(text.unwrap_or_default());
+/// What a teacher has written inside `<skep-workbench>`.
+fn given_script(place: &Place) -> String {
+    place.embedder.as_ref().map(|embedder| embedder.text()).unwrap_or_default()
+}
+
+pub fn first_visit(place: &Place, language: Language) -> Saved {
+    let is_welcomed = place.embedder.as_ref().is_none_or(|embedder| embedder.is_bare());
+    let mut saved = if is_welcomed { Saved::first_visit(language) } else { Saved::default() };
+    saved.follow(&given_script(place));
     saved
-}
-
-pub fn save(env: &Env, saved: &Saved) {
-    let text = to_json(saved);
-    if LAST_SEEN.replace(text.clone()) == text {
-        return;
-    }
-    let failed = storage().is_some_and(|storage| storage.set_item(KEY, &text).is_err());
-    if !FAILING.replace(failed) && failed {
-        env.complain(Failure::new(&t!(
-            env,
-            "Your scripts are too large for the browser to save. Download or delete the longest.",
-            "脚本太大，浏览器无法保存。请下载或删除最长的脚本。"
-        )));
-    }
-}
-
-pub fn from_json(text: &str) -> Option<Saved> {
-    from_js(JSON::parse(text).ok()?)
-}
-
-pub fn to_json(saved: &Saved) -> String {
-    JSON::stringify(&to_js(saved)).map(String::from).unwrap_or_default()
 }
 
 pub fn browser_language() -> Language {

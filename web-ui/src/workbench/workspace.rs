@@ -9,6 +9,8 @@ use super::dialogs::footer;
 use super::storage;
 use crate::env::{Env, use_env};
 use crate::hooks::use_local;
+use crate::place::from_json;
+use crate::preparation::{store_version, stored_version};
 use crate::state::{Action, Saved, Work, WorkKind};
 use crate::widgets::{Button, Modal};
 
@@ -17,8 +19,12 @@ pub fn reset_dialog(env: &Env) -> Html {
         spawn_local(with!([env] async move {
             match env.engine.ask(&Request::ResetWorkspace).await {
                 Ok(_) => {
-                    env.engine.write_sample().await.map_err(|failure| env.complain(failure)).ok();
-                    env.dispatch(Action::ReplaceWorkspace { scripts: Saved::first_visit(env.language).scripts, reset: true });
+                    if env.place.embedder.is_none() {
+                        env.engine.write_sample().await.map_err(|failure| env.complain(failure)).ok();
+                    }
+                    env.place.tell("reset", &[]);
+                    let scripts = storage::first_visit(&env.place, env.language).scripts;
+                    env.dispatch(Action::ReplaceWorkspace { scripts, reset: true });
                 }
                 Err(failure) => env.complain(failure),
             }
@@ -65,10 +71,15 @@ pub fn ImportDialog() -> Html {
 }
 
 async fn import(env: &Env, file: File) -> Result<(), Failure> {
+    let version = stored_version(&env.engine).await;
     let imported =
         env.engine.import_workspace(&file, &begin(env, t!(env, "Importing the workspace", "正在导入工作区"))).await;
     env.dispatch(Action::EndWork);
-    let saved: Option<Saved> = imported?.as_deref().and_then(storage::from_json);
+    let saved: Option<Saved> = imported?.as_deref().and_then(from_json);
+    // Or an embedding page would take what was imported for outdated, and replace it at the next visit.
+    if let Some(version) = version {
+        store_version(&env.engine, version).await?;
+    }
     env.dispatch(Action::ReplaceWorkspace {
         scripts: saved.map(|saved| saved.scripts).unwrap_or_default(),
         reset: false,
