@@ -19,6 +19,7 @@ const OWN_USAGE: &str = "
 Over the same warehouse:
   skep beeline [options]          Beeline
   skep hadoop fs [options]        The file system shell
+  skep hiveserver2 [options]      A server for JDBC, Beeline and Python
   skep sh [-c command | file]     Skep's own shell";
 
 pub struct Arguments {
@@ -32,6 +33,7 @@ pub enum Mode {
     Batch,
     Command(Vec<String>),
     Lesson(Vec<String>),
+    HiveServer2(Vec<String>),
     /// `sh` alone. With `-i` it `echoes` the prompts and lines of a pipe, as a terminal would show them.
     Shell {
         echoes: bool,
@@ -79,6 +81,11 @@ impl Arguments {
             [other, ..] if is_batch => return Err(Error::command(format!("--batch cannot go with {other}"))),
             ["-H" | "-h" | "-help" | "--help"] => Mode::Help,
             ["lesson", ..] => Mode::Lesson(rest.split_off(1)),
+            ["hiveserver2", after @ ..]
+            | ["--service", "hiveserver2", after @ ..]
+            | ["hive", "--service", "hiveserver2", after @ ..] => {
+                Mode::HiveServer2(after.iter().map(|&argument| argument.into()).collect())
+            }
             ["sh"] | ["sh", "-i"] => Mode::Shell { echoes: rest.len() > 1 },
             [first, ..] if COMMANDS.contains(first) => Mode::Command(rest),
             _ => Mode::Command([vec!["hive".into()], rest].concat()),

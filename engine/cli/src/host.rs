@@ -7,6 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use async_trait::async_trait;
 use skep_driver::{Cancel, Client, Clock, Host, Session};
 use skep_error::{Error, Result};
+use skep_hdfs::HostDisk;
 use skep_store::Writers;
 
 use crate::arguments::Place;
@@ -23,23 +24,38 @@ impl Clock for SystemClock {
     }
 }
 
-pub async fn open(place: &Place) -> Result<Session> {
-    let home = home(place)?;
-    let store = NativeStore::open(home.as_deref())?;
-    let root = place.local_root.as_deref().unwrap_or(Path::new("/"));
-    let writers = Writers::new(fastrand::u64(..), SystemClock.now_millis() as i64);
-    let disk = RealDisk::new(root, home.as_deref(), store.blocks.clone(), writers)?;
-    let cancel = Cancel::default();
-    let host = Host {
-        workers: Rc::new(Threads::new(store.blocks.clone(), cancel.clone())),
-        store: Rc::new(store),
-        clock: Rc::new(SystemClock),
-        disk: Some(Rc::new(disk)),
-        seed: fastrand::u64(..),
-        cancel,
-        keeps_history: false,
-    };
+/// What the sessions of one process share.
+pub struct Machine {
+    store: Rc<NativeStore>,
+    pub disk: Rc<dyn HostDisk>,
+}
 
+impl Machine {
+    pub fn open(place: &Place) -> Result<Self> {
+        let home = home(place)?;
+        let store = NativeStore::open(home.as_deref())?;
+        let root = place.local_root.as_deref().unwrap_or(Path::new("/"));
+        let writers = Writers::new(fastrand::u64(..), SystemClock.now_millis() as i64);
+        let disk = RealDisk::new(root, home.as_deref(), store.blocks.clone(), writers)?;
+        Ok(Self { store: Rc::new(store), disk: Rc::new(disk) })
+    }
+
+    pub fn new_host(&self) -> Host {
+        let cancel = Cancel::default();
+        Host {
+            workers: Rc::new(Threads::new(self.store.blocks.clone(), cancel.clone())),
+            store: self.store.clone(),
+            clock: Rc::new(SystemClock),
+            disk: Some(self.disk.clone()),
+            seed: fastrand::u64(..),
+            cancel,
+            keeps_history: false,
+        }
+    }
+}
+
+pub async fn open(place: &Place) -> Result<Session> {
+    let host = Machine::open(place)?.new_host();
     let mut client = Client::new("root");
     let mut directory = "/root".to_owned();
     if place.local_root.is_none() {

@@ -32,8 +32,8 @@ pub async fn run(arguments: &[String]) -> Result<u8> {
         ["publish", file] => skep_lesson::without_solutions(&read(file)?).into_bytes(),
         ["grade", file, folder] => grade(&session, &open(file)?, Path::new(folder)).await?,
         ["json", file] => {
-            let Lesson { view, files, setup, .. } = open(file)?;
-            serde_json::json!({ "files": files, "setup": setup, "parts": view.parts }).to_string().into_bytes()
+            let Lesson { view, files, .. } = open(file)?;
+            serde_json::json!({ "files": files, "setup": view.setup, "parts": view.parts }).to_string().into_bytes()
         }
         _ => return Err(Error::command(USAGE.trim_start())),
     };

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod disk;
+mod hiveserver2;
 mod host;
 mod lesson;
 mod store;
@@ -34,6 +35,9 @@ fn run(Arguments { mode, place }: Arguments) -> Result<u8> {
     }
     if let Mode::Lesson(arguments) = &mode {
         return block_on(lesson::run(arguments));
+    }
+    if let Mode::HiveServer2(arguments) = &mode {
+        return hiveserver2::run(arguments, &place);
     }
     let mut session = block_on(host::open(&place))?;
     skep_shell::attach(&mut session);

@@ -11,7 +11,7 @@ use skep_error::{Error, Result};
 use skep_shell::{Completion, Event, Prompt, Shell};
 
 /// The status of a process ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
 
 struct Completer<'a> {
     shell: &'a Shell,

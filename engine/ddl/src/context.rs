@@ -23,6 +23,8 @@ pub(crate) const LAST_DDL_TIME: &str = "transient_lastDdlTime";
 pub struct Session {
     /// The current database, which may since have been dropped.
     pub database: String,
+    /// Whether it is a connection of Beeline or JDBC, rather than a console.
+    pub is_remote: bool,
     #[serde(skip)]
     pub macros: BTreeMap<String, CreateMacro>,
     /// From CREATE TEMPORARY FUNCTION.
@@ -37,6 +39,7 @@ impl Default for Session {
     fn default() -> Self {
         Self {
             database: DEFAULT_DATABASE.into(),
+            is_remote: false,
             macros: BTreeMap::new(),
             macro_sources: BTreeMap::new(),
             functions: Scripts::default(),

@@ -25,7 +25,7 @@ pub use access::{Access, authorization, authorize};
 pub use context::{Context, Examined, Session};
 pub use listing::Listing;
 pub use partition::{check_values as check_partition_values, partition_spec, unknown_partitions};
-pub use show::create_table_statement;
+pub use show::{NamePattern, create_table_statement};
 pub use table::format::storage_format;
 pub use table::serde::bad_avro_schema;
 pub use table::{blank, columns_to_truncate, default_location, drop_temporary_tables, register_table, table_for_query};

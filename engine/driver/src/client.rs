@@ -47,6 +47,11 @@ impl Client {
         }
     }
 
+    /// Of a client that has handed the session to another.
+    pub fn has_temporary_tables(&self) -> bool {
+        self.temporary_tables.as_ref().is_some_and(|tables| !tables.is_empty())
+    }
+
     /// That of hints and notices.
     pub fn language(&self) -> Language {
         if self.settings.is(keys::LANGUAGE, "zh") { Language::Zh } else { Language::En }

@@ -84,6 +84,14 @@ impl<'a, 'o> Execution<'a, 'o> {
         }
         match Command::recognize(&stripped) {
             Command::Sql => self.run_sql(started).await,
+            // These belong to the console. HiveServer2 hands them to the parser.
+            Command::Quit if self.session.client.catalog.is_remote => {
+                let hint = text!("To leave Beeline, type !quit.", "退出 Beeline 请输入 !quit。");
+                self.run_sql(started).await.map_err(|error| error.with_hint(hint))
+            }
+            Command::Source(_) | Command::Shell(_) | Command::Empty if self.session.client.catalog.is_remote => {
+                self.run_sql(started).await
+            }
             command => self.run_command(command).await,
         }
     }

@@ -12,6 +12,8 @@ use crate::{Binder, Function};
 pub struct Context {
     pub database: String,
     pub user: String,
+    /// Whether the user came through HiveServer2.
+    pub is_remote: bool,
     /// When the statement began, in milliseconds since 1970.
     pub now_millis: i64,
     /// The session's zone, by name.

@@ -38,11 +38,14 @@ pub const FUNCTIONS: &[Function] = &[
         names: &["logged_in_user"],
         usage: "logged_in_user()",
         help: [
-            "The user who logged in to HiveServer2. There is no such server here, so NULL.",
-            "登录 HiveServer2 的用户；这里没有该服务，所以是 NULL。",
+            "The user who logged in through Beeline or JDBC, or else NULL.",
+            "通过 Beeline 或 JDBC 登录的用户；其他情况下是 NULL。",
         ],
         examples: &[("logged_in_user()", "NULL")],
-        binder: Binder::Scalar(|call| fact(call, HiveType::String, Value::Null)),
+        binder: Binder::Scalar(|call| {
+            let user = if call.context.is_remote { Value::text(&call.context.user) } else { Value::Null };
+            fact(call, HiveType::String, user)
+        }),
     },
     Function {
         names: &["current_authorizer"],

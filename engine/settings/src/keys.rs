@@ -58,6 +58,8 @@ honoured! {
     CLI_PROMPT: String = "hive.cli.prompt";
     CLI_ERRORS_IGNORE: bool = "hive.cli.errors.ignore";
     SESSION_SILENT: bool = "hive.session.silent";
+    OPERATION_LOG: bool = "hive.server2.logging.operation.enabled";
+    OPERATION_LOG_LEVEL: String = "hive.server2.logging.operation.level";
     CONF_VALIDATION: bool = "hive.conf.validation";
     CONF_RESTRICTED_LIST: String = "hive.conf.restricted.list";
     CONF_HIDDEN_LIST: String = "hive.conf.hidden.list";

@@ -14,7 +14,7 @@ use skep_driver::{Captured, Session};
 use skep_hdfs::Uri;
 
 pub use completion::Completion;
-pub use consoles::HIVE_USAGE;
+pub use consoles::{Flag, HIVE_USAGE, parse_flags};
 pub use interpreter::CLEAR_SCREEN;
 pub use shell::{Prompt, Shell};
 

@@ -78,7 +78,7 @@ impl<T> Cells<T> {
         self.nulls.0.get(row / 8).is_some_and(|byte| byte >> (row % 8) & 1 == 1)
     }
 
-    pub fn set_null(&mut self, row: usize) {
+    fn set_null(&mut self, row: usize) {
         let bits = &mut self.nulls.0;
         bits.resize(bits.len().max(row / 8 + 1), 0);
         bits[row / 8] |= 1 << (row % 8);
@@ -154,6 +154,12 @@ macro_rules! column {
                     $(Self::$variant(cells) => cells.is_null(row)),*
                 }
             }
+
+            pub fn set_null(&mut self, row: usize) {
+                match self {
+                    $(Self::$variant(cells) => cells.set_null(row)),*
+                }
+            }
         }
 
         impl Wire for Column {
@@ -184,3 +190,10 @@ column!(
     1 Boolean(Vec<bool>), 2 TinyInt(Vec<i8>), 3 SmallInt(Vec<i16>), 4 Int(Vec<i32>), 5 BigInt(Vec<i64>),
     6 Double(Vec<f64>), 7 Text(Texts), 8 Binary(Texts)
 );
+
+impl Column {
+    /// The size of its strings, if it has any.
+    pub fn text_bytes(&self) -> usize {
+        if let Self::Text(cells) | Self::Binary(cells) = self { cells.values.bytes.len() } else { 0 }
+    }
+}

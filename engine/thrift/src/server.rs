@@ -22,7 +22,7 @@ pub struct Login {
 pub struct Limits {
     pub message_bytes: usize,
     /// How long a client may be silent before it has made its first call.
-    pub login: Duration,
+    pub login: Option<Duration>,
     /// The same after it, and how long it may leave a reply unread.
     pub idle: Option<Duration>,
 }
@@ -40,7 +40,7 @@ pub trait Door {
 /// Serves a connection until it ends, in the transport that its first byte shows. An error ends this one alone.
 pub fn serve(stream: &TcpStream, door: &dyn Door, http_path: &str, limits: Limits) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    stream.set_read_timeout(Some(limits.login))?;
+    stream.set_read_timeout(limits.login)?;
     stream.set_write_timeout(limits.idle)?;
     let mut connection = Connection { source: BufReader::new(stream), sink: stream, door, limits };
     match connection.next_byte()? {

@@ -1,5 +1,6 @@
 //! The real disk, or one folder of it, as the local file system.
 
+mod absent;
 mod attributes;
 mod ledger;
 mod staging;
@@ -17,6 +18,7 @@ use skep_hdfs::{HostChanges, HostDisk, Node};
 use skep_store::{BLOCK_BYTES, Block, BlockId, Store, Writers};
 
 use crate::store::{Blocks, Loan, io_error};
+pub use absent::NoDisk;
 use ledger::{Ledger, Stamp};
 use staging::Step;
 

@@ -68,6 +68,7 @@ fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settings: 
     Context {
         database: catalog.database.clone(),
         user: files.actor().user.clone(),
+        is_remote: catalog.is_remote,
         now_millis: files.actor().now_millis,
         time_zone: Zone::or_utc(&settings.get(keys::LOCAL_TIME_ZONE)).name().to_owned(),
         seed: 0,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use skep_driver::{Client, Event, Outcome, notice_line};
-use skep_error::Class;
+use skep_error::{Class, Language};
 use skep_hdfs::Uri;
 use skep_settings::{Layer, keys};
 
@@ -25,9 +25,22 @@ pub(super) struct Connection {
 /// What to show while a statement runs.
 pub(super) struct Showing {
     pub rows: bool,
-    /// Gives the line to show for one of the log, if any.
-    pub log: fn(&str) -> Option<String>,
-    pub notices: bool,
+    /// Gives the line to show for a line of the log or a notice, if any.
+    pub line: fn(Event, Language) -> Option<String>,
+}
+
+impl Showing {
+    pub const NOTHING: Self = Self { rows: false, line: |_, _| None };
+    pub const OPERATION_LOG: Self = Self { rows: false, line: skep_jdbc::log_line };
+    pub const ROWS: Self = Self { rows: true, ..Self::NOTHING };
+    pub const ALL: Self = Self {
+        rows: true,
+        line: |event, language| match event {
+            Event::Log(line) => Some(line.into()),
+            Event::Notice(notice) => Some(notice_line(notice, language)),
+            _ => None,
+        },
+    };
 }
 
 impl Connection {
@@ -72,7 +85,7 @@ impl Connection {
 
     /// Reads `hive-site.xml`, which decides the first prompt.
     pub async fn configure(&mut self, shell: &mut Interpreter<'_, '_>) -> Flow<()> {
-        self.execute(shell, "", Showing { rows: false, log: |_| None, notices: true }).await.map(drop)
+        self.execute(shell, "", Showing { rows: false, ..Showing::ALL }).await.map(drop)
     }
 
     /// A statement's failure is left in the outcome, unless the user cancelled it.
@@ -91,9 +104,7 @@ impl Connection {
                     written = rows.chunks().try_for_each(|chunk| io.stdout.write(&chunk, output));
                     None
                 }
-                Event::Log(line) => (showing.log)(line),
-                Event::Notice(notice) if showing.notices => Some(notice_line(notice, language)),
-                _ => None,
+                _ => (showing.line)(event, language),
             };
             if let Some(line) = line {
                 io.stderr.write((line + "\n").as_bytes(), output).ok();

@@ -1,10 +1,10 @@
 //! The options of `hive` and `beeline`, which take a long name after one dash or two.
 
 /// An option's names, the first being the one that it is known by, and whether it takes a value.
-pub(super) type Flag = (&'static [&'static str], bool);
+pub type Flag = (&'static [&'static str], bool);
 
 /// Each option given, with its value or an empty text. The error is the line to print.
-pub(super) fn parse(flags: &[Flag], arguments: &[String]) -> Result<Vec<(&'static str, String)>, String> {
+pub fn parse(flags: &[Flag], arguments: &[String]) -> Result<Vec<(&'static str, String)>, String> {
     let (mut given, mut arguments) = (Vec::new(), arguments.iter());
     while let Some(argument) = arguments.next() {
         let Some(written) = argument.strip_prefix("--").or(argument.strip_prefix('-')) else {

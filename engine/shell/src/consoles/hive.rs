@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use skep_driver::Outcome;
 use skep_error::{Class, text};
 use skep_hdfs::Uri;
+use skep_jdbc::GENERIC_ERROR;
 use skep_settings::keys;
 
 use super::connection::{Connection, Showing};
@@ -42,8 +43,6 @@ const HISTORY_FILE: &str = ".hivehistory";
 // Hive's own exit statuses.
 const MISUSED: u8 = 2;
 const UNREADABLE: u8 = 3;
-/// The code of a failure to compile that has none of its own.
-pub(super) const GENERIC_ERROR: u32 = 40_000;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Hive {
@@ -62,8 +61,8 @@ impl Hive {
             shell.print_line(statement)?;
         }
         let is_silent = self.is_silent || connection.client.settings.get(keys::SESSION_SILENT);
-        let log: fn(&str) -> _ = if is_silent { |_| None } else { |line| Some(line.into()) };
-        let outcome = connection.execute(shell, statement, Showing { rows: true, log, notices: !is_silent }).await?;
+        let outcome =
+            connection.execute(shell, statement, if is_silent { Showing::ROWS } else { Showing::ALL }).await?;
         if let Some(report) = outcome.error_report(connection.client.language()) {
             shell.warn(&report);
         }

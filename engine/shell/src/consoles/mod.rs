@@ -4,12 +4,13 @@ mod beeline;
 mod connection;
 mod flags;
 mod hive;
-mod table;
 
 pub(crate) use beeline::BEELINE_COMMANDS;
+pub use flags::{Flag, parse as parse_flags};
 pub use hive::HIVE_USAGE;
 
 use serde::{Deserialize, Serialize};
+use skep_parser::Command;
 
 use crate::Prompt;
 use crate::interpreter::{Flow, Interpreter, Source, State, Stop};
@@ -116,8 +117,16 @@ impl Console {
                     !outcome.quits && (self.status == 0 || connection.ignores_errors())
                 }
                 (Front::Beeline(beeline), Some(connection)) => {
-                    self.status = beeline.run(shell, connection, &statement.text).await?;
-                    self.status == 0 || beeline.forces
+                    let forces = beeline.forces;
+                    // Beeline reads this file itself.
+                    match Command::recognize(&skep_parser::strip_comments(&statement.text)) {
+                        Command::Source(path) => {
+                            let path = connection.client.settings.substitute(path)?;
+                            Box::pin(self.beeline_file(shell, &path)).await?;
+                        }
+                        _ => self.status = beeline.run(shell, connection, &statement.text).await?,
+                    }
+                    self.status == 0 || forces
                 }
                 (_, None) => {
                     shell.warn("No current connection");
@@ -154,7 +163,15 @@ impl Console {
         }
         let text = shell.io.stdin.read()?;
         let flow = self.lines(shell, &String::from_utf8_lossy(&text), false).await;
+        self.end_typing();
         self.close(shell, flow).await
+    }
+
+    /// Beeline's status does not tell how typed statements went.
+    fn end_typing(&mut self) {
+        if self.is_beeline() {
+            self.status = 0;
+        }
     }
 
     async fn disconnect(&mut self, shell: &mut Interpreter<'_, '_>) -> Flow<()> {
@@ -188,6 +205,7 @@ impl Interpreter<'_, '_> {
             }
             (Program::Console(mut console), None) => {
                 let flow = console.finish(self).await;
+                console.end_typing();
                 console.close(self, flow).await
             }
             (Program::Console(console), Some(line)) => self.typed(console, line).await,
