@@ -6,7 +6,7 @@ use crate::column::wire;
 use crate::{Column, HiveType};
 
 /// The size that producers aim for: enough to pay for a call, and small enough to stay in the CPU's cache.
-pub const BATCH_ROWS: usize = 2048;
+pub const BATCH_ROWS: usize = 4096;
 
 #[derive(Clone, Debug)]
 pub struct Batch {
@@ -69,11 +69,11 @@ impl Batch {
     }
 
     pub fn decode(block: Buffer) -> impl Iterator<Item = Batch> {
-        let mut reader = wire::Reader::new(block);
+        let mut reader = wire::ColumnReader::new(block);
         std::iter::from_fn(move || {
             (!reader.is_done()).then(|| {
-                let rows = reader.count();
-                Self::new((0..reader.count()).map(|_| reader.column(rows)).collect(), rows)
+                let rows = reader.length();
+                Self::new((0..reader.length()).map(|_| reader.column(rows)).collect(), rows)
             })
         })
     }
@@ -82,6 +82,12 @@ impl Batch {
 /// The positions of the set bits.
 pub fn set_rows(bits: &BooleanBuffer) -> Vec<u32> {
     let mut rows = Vec::with_capacity(bits.count_set_bits());
-    rows.extend(bits.set_indices_u32());
+    for (mut word, first) in bits.bit_chunks().iter_padded().zip((0..).step_by(64)) {
+        rows.extend((0..word.count_ones()).map(|_| {
+            let row = first + word.trailing_zeros();
+            word &= word - 1;
+            row
+        }));
+    }
     rows
 }

@@ -113,12 +113,16 @@ fn evolve_primitive(column: &Column, from: &HiveType, to: &HiveType) -> Option<C
 
 /// A column of unscaled decimals, in the narrow layout if they all fit it.
 pub fn decimal_column(values: impl Iterator<Item = Option<i128>>) -> Column {
-    let wide: Column = values.collect();
-    let narrow: Option<Vec<i64>> = wide.wides().iter().map(|&value| value.try_into().ok()).collect();
-    match narrow {
-        Some(narrow) => Column::new(Data::Long(narrow.into()), wide.nulls),
-        None => wide,
+    narrowed(values.collect())
+}
+
+/// Decimals as `Long`, if all fit.
+pub fn narrowed(decimals: Column) -> Column {
+    let values = decimals.wides();
+    if values.iter().any(|&value| i64::try_from(value).is_err()) {
+        return decimals;
     }
+    Column::new(Data::Long(values.iter().map(|&value| value as i64).collect::<Vec<_>>().into()), decimals.nulls)
 }
 
 /// Keeps the low bits that an integer type has, as a Java cast does.

@@ -1,10 +1,10 @@
-//! Hive's two hashes of a row, which choose its reducer and its bucket.
+//! The hashes of a row that choose its reducer and its bucket.
 
 use serde::{Deserialize, Serialize};
 use skep_java::hash::{bytes_hash, combine, long_hash, murmur3};
 
 use crate::temporal::NANOS_PER_SECOND;
-use crate::{Column, HiveType, decimal};
+use crate::{Column, Data, HiveType, bytes, decimal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum RowHash {
@@ -18,6 +18,24 @@ pub enum RowHash {
 #[inline]
 pub fn bucket_of(hash: i32, count: u32) -> u32 {
     (hash & i32::MAX) as u32 % count
+}
+
+/// One of `count` parts for each row, evenly, where nobody can see which. Much quicker than Hive's hashes.
+pub fn spread(columns: &[Column], types: &[&HiveType], rows: usize, count: u32) -> Vec<u32> {
+    // Not the start of a key table's hashes, or each part's keys would crowd one stretch of its table.
+    let mut hashes = vec![0x2545_F491_4F6C_DD1D; rows];
+    for (column, ty) in columns.iter().zip(types) {
+        let each = hashes.iter_mut().enumerate();
+        let add = |hash: &mut u64, row, word| *hash = bytes::mix(*hash, if column.is_null(row) { 0 } else { word });
+        match &column.data {
+            Data::Long(values) => each.zip(values).for_each(|((row, hash), &value)| add(hash, row, value as u64)),
+            // The low word alone, as the same decimal may come in either layout.
+            Data::Wide(values) => each.for_each(|(row, hash)| add(hash, row, values[row] as u64)),
+            Data::Bytes(strings) => each.for_each(|(row, hash)| add(hash, row, bytes::hash(strings.get(row)))),
+            _ => each.for_each(|(row, hash)| add(hash, row, RowHash::HashCode.cell(column, ty, row) as u64)),
+        }
+    }
+    hashes.into_iter().map(|hash| ((u64::from(bytes::finish(hash)) * u64::from(count)) >> 32) as u32).collect()
 }
 
 impl RowHash {

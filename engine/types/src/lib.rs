@@ -1,6 +1,7 @@
 //! Hive's types, single values, and columns of them.
 
 mod batch;
+pub mod bytes;
 pub mod cast;
 pub mod chars;
 pub mod coercion;
@@ -21,6 +22,7 @@ mod value;
 pub mod writable;
 
 pub use batch::{BATCH_ROWS, Batch, set_rows};
+pub use column::wire::{ColumnReader, ColumnWriter};
 pub use column::{Column, Comparison, Data, Layout, Lists, NULL_ROW, Ranges, Strings, StringsBuilder, nulls_at};
 pub use hive_type::{Field, HiveType};
 pub use key_table::KeyTable;

@@ -1,7 +1,10 @@
 //! Sorting rows by several columns.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
+use crate::bytes::first_word;
 use crate::value::double_key;
 use crate::{Column, Data};
 
@@ -79,9 +82,9 @@ fn assign_words(run: &mut [(u64, u32)], column: &Column, depth: usize, flip: u64
         Data::Wide(values) => assign(run, |row| values[row] as u64 ^ flip),
         Data::Double(values) => assign(run, |row| double_key(values[row]) ^ flip),
         Data::Bytes(strings) => assign(run, |row| {
-            let rest = &strings.get(row)[depth * STRING_STEP..];
-            let bytes = rest.iter().take(STRING_STEP).zip((8..64).step_by(8).rev());
-            bytes.fold(rest.len().min(8) as u64, |word, (&byte, shift)| word | u64::from(byte) << shift) ^ flip
+            let Range { start, end } = strings.ranges.get(row);
+            let rest = start + depth * STRING_STEP..end;
+            (first_word(&strings.bytes, rest.clone()).swap_bytes() & !0xFF | rest.len().min(8) as u64) ^ flip
         }),
         Data::List(_) | Data::Struct(_) => {
             let order = |a: u32, b: u32| column.compare_rows(a as usize, column, b as usize);

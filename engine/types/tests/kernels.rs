@@ -1,6 +1,10 @@
 //! Seeded checks of the column kernels against plain values.
 
-use skep_types::{Batch, Column, Comparison, Direction, Field, HiveType, KeyTable, NULL_ROW, Value, sorted_rows};
+use skep_types::hash::spread;
+use skep_types::{
+    Batch, Column, ColumnReader, ColumnWriter, Comparison, Direction, Field, HiveType, KeyTable, NULL_ROW, Value,
+    sorted_rows,
+};
 
 fn types() -> Vec<HiveType> {
     let pair = HiveType::Struct(vec![Field::new("a", HiveType::Int), Field::new("b", HiveType::String)]);
@@ -114,5 +118,55 @@ fn keys_are_numbered_by_first_appearance() {
         let id = |key| distinct.iter().position(|known| *known == key).map_or(NULL_ROW, |id| id as u32);
         assert_eq!(ids, a_values.iter().zip(&b_values).map(id).collect::<Vec<_>>());
         assert_eq!(table.find(&[b.clone(), a], b.len()), b_values.iter().zip(&a_values).map(id).collect::<Vec<_>>());
+    });
+}
+
+#[test]
+fn a_table_keeps_its_keys_as_it_grows_and_meets_its_first_null() {
+    let keys = |range: std::ops::Range<i64>, null: i64| -> [Column; 2] {
+        let names: Vec<String> = range.clone().map(|key| format!("a long name {}", key % 700)).collect();
+        [
+            range.map(|key| (key != null).then_some(key << 40)).collect(),
+            names.iter().map(|name| Some(name.as_bytes())).collect(),
+        ]
+    };
+    let mut table = KeyTable::new([&HiveType::BigInt, &HiveType::String]);
+    assert_eq!(table.insert(&keys(0..1000, -1), 1000).0, Vec::from_iter(0..1000));
+    assert_eq!(table.find(&keys(0..2, 0), 2), [NULL_ROW, 1]);
+    assert_eq!(table.insert(&keys(500..9000, 1400), 8500), (Vec::from_iter(500..9000), Vec::from_iter(500..8500)));
+    assert_eq!(table.find(&keys(0..2, -1), 2), [0, 1]);
+    assert_eq!(table.find(&keys(0..2, 0), 2), [1400, 1]);
+}
+
+#[test]
+fn packed_columns_read_back_the_same() {
+    for_random_columns(|_, [(a, a_values), (b, b_values)], _| {
+        let mut writer = ColumnWriter::default();
+        [Column::concat(&[&a, &a, &a, &a]), b].iter().for_each(|column| writer.write(column));
+        let read: Vec<_> = ColumnReader::new(writer.bytes.into()).map(|column| values(&column)).collect();
+        assert_eq!(read, [[&a_values[..]; 4].concat(), b_values]);
+    });
+    for span in [0, 255, 256, 65_535, 65_536, (1 << 32) - 1, 1 << 32] {
+        let mut writer = ColumnWriter::default();
+        writer.write(&vec![span - 9, -9_i64].into());
+        assert_eq!(ColumnReader::new(writer.bytes.into()).next().unwrap().longs(), [span - 9, -9]);
+    }
+}
+
+#[test]
+fn equal_keys_are_spread_to_the_same_part() {
+    for_random_columns(|ty, [(a, a_values), _], _| {
+        let alone = |value| spread(&[Column::from_values(ty, [value])], &[ty], 1, 64)[0];
+        assert_eq!(spread(&[a], &[ty], a_values.len(), 64), a_values.iter().map(alone).collect::<Vec<_>>());
+    });
+}
+
+#[test]
+fn strings_equal_a_constant_as_values_do() {
+    for_random_columns(|ty, [(a, a_values), (_, b_values)], _| {
+        for constant in b_values.iter().filter(|_| *ty == HiveType::String).filter_map(Value::as_bytes) {
+            let equal = &a.strings().equal_to(constant) & &a.validity();
+            assert!(equal.iter().eq(a_values.iter().map(|value| value.as_bytes() == Some(constant))));
+        }
     });
 }

@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 
 use arrow_buffer::BooleanBuffer;
 use serde::{Deserialize, Serialize};
+use wide::i64x2;
 
-use super::{Column, Data};
+use super::{Column, Data, Strings};
+use crate::bytes::{self, first_word};
 use crate::value::double_key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,7 +46,7 @@ impl Column {
             Data::Boolean(bits) => bits.value(row).cmp(&other.booleans().value(other_row)),
             Data::Long(_) | Data::Wide(_) => self.wide_at(row).cmp(&other.wide_at(other_row)),
             Data::Double(values) => double_key(values[row]).cmp(&double_key(other.doubles()[other_row])),
-            Data::Bytes(strings) => strings.get(row).cmp(other.strings().get(other_row)),
+            Data::Bytes(strings) => bytes::compare(strings.get(row), other.strings().get(other_row)),
             Data::List(lists) => {
                 let (ours, theirs) = (lists.ranges.get(row), other.lists().ranges.get(other_row));
                 let by_length = ours.len().cmp(&theirs.len());
@@ -80,7 +82,7 @@ impl Column {
 fn test<const EQUAL: bool>(a: &Column, b: &Column) -> BooleanBuffer {
     let holds = |order: Ordering| if EQUAL { order.is_eq() } else { order.is_lt() };
     match (&a.data, &b.data) {
-        (Data::Long(a), Data::Long(b)) => pairwise(a, b, |a, b| if EQUAL { a == b } else { a < b }),
+        (Data::Long(a), Data::Long(b)) => test_longs::<EQUAL>(a, b),
         // Adding zero turns -0.0 into 0.0, which Hive's operators take as equal.
         (Data::Double(a), Data::Double(b)) => {
             pairwise(a, b, |a, b| holds(double_key(a + 0.0).cmp(&double_key(b + 0.0))))
@@ -90,25 +92,39 @@ fn test<const EQUAL: bool>(a: &Column, b: &Column) -> BooleanBuffer {
             let (a_bytes, b_bytes) = (a.bytes.as_slice(), b.bytes.as_slice());
             BooleanBuffer::collect_bool(a.ranges.len(), |row| {
                 let (a, b) = (&a_bytes[a.ranges.get(row)], &b_bytes[b.ranges.get(row)]);
-                if EQUAL { a.len() == b.len() && compare_bytes(a, b).is_eq() } else { compare_bytes(a, b).is_lt() }
+                if EQUAL { bytes::equal(a, b) } else { bytes::compare(a, b).is_lt() }
             })
         }
         _ => BooleanBuffer::collect_bool(a.len(), |row| holds(a.compare_rows(row, b, row))),
     }
 }
 
-/// Eight bytes at a time first, since wasm's `memcmp` goes byte by byte.
-#[inline]
-fn compare_bytes(mut a: &[u8], mut b: &[u8]) -> Ordering {
-    while let (Some((a_word, a_rest)), Some((b_word, b_rest))) =
-        (a.split_first_chunk::<8>(), b.split_first_chunk::<8>())
-    {
-        if a_word != b_word {
-            return u64::from_be_bytes(*a_word).cmp(&u64::from_be_bytes(*b_word));
-        }
-        (a, b) = (a_rest, b_rest);
+fn test_longs<const EQUAL: bool>(a: &[i64], b: &[i64]) -> BooleanBuffer {
+    let eight = |(a, b): (&[i64; 8], &[i64; 8])| {
+        let two = |at: usize| {
+            let (a, b) = (i64x2::from_array([a[at], a[at + 1]]), i64x2::from_array([b[at], b[at + 1]]));
+            if EQUAL { a.simd_eq(b) } else { a.simd_lt(b) }.to_bitmask() << at
+        };
+        (two(0) | two(2) | two(4) | two(6)) as u8
+    };
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks(), b.as_chunks());
+    let padded = |rest: &[i64]| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+    let mut bits = Vec::with_capacity(a_chunks.len() + 1);
+    bits.extend(a_chunks.iter().zip(b_chunks).map(eight));
+    bits.push(eight((&padded(a_rest), &padded(b_rest))));
+    BooleanBuffer::new(bits.into(), 0, a.len())
+}
+
+impl Strings {
+    /// The rows that are `constant`. Nearly all are told by their length and first word, with no branch.
+    pub fn equal_to(&self, constant: &[u8]) -> BooleanBuffer {
+        let (bytes, start) = (self.bytes.as_slice(), first_word(constant, 0..constant.len()));
+        pairwise(&self.ranges.0, &self.ranges.0, |packed, _| {
+            let range = super::Ranges::unpack(packed);
+            let may_be = (range.len() == constant.len()) & (first_word(bytes, range.clone()) == start);
+            if constant.len() <= 8 { may_be } else { may_be && bytes::equal(&bytes[range], constant) }
+        })
     }
-    a.iter().cmp(b)
 }
 
 #[inline]

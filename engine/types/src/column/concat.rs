@@ -2,7 +2,7 @@
 
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, NullBuffer};
 
-use super::{Column, Data, Lists, Ranges, StringsBuilder};
+use super::{Column, Data, Lists, Ranges, Strings};
 
 impl Column {
     /// One or more columns of one type, as one. The result shares nothing with them, so it pins no block in memory.
@@ -23,10 +23,15 @@ impl Column {
                 Data::Double(parts.iter().map(|part| part.doubles()).collect::<Vec<_>>().concat().into())
             }
             Data::Bytes(_) => {
-                let bytes = parts.iter().map(|part| part.strings().ranges.total_length()).sum();
-                let mut builder = StringsBuilder::with_capacity(rows, bytes);
-                parts.iter().for_each(|part| part.strings().iter().for_each(|value| builder.push(value)));
-                builder.finish().data
+                let length = parts.iter().map(|part| part.strings().ranges.total_length() as u64).sum::<u64>();
+                let length = u32::try_from(length).expect("a string column holds less than 4 GB");
+                let (mut bytes, mut ranges) = (Vec::with_capacity(length as usize), Vec::with_capacity(rows));
+                for strings in parts.iter().map(|part| part.strings()) {
+                    let mut end = bytes.len();
+                    ranges.extend(strings.ranges.iter().map(|range| Ranges::pack_next(&mut end, range.len())));
+                    strings.append_to(&mut bytes);
+                }
+                Data::Bytes(Strings { ranges: Ranges::from_packed(ranges), bytes: bytes.into() })
             }
             Data::List(_) => {
                 let flat: Vec<Lists> = parts.iter().map(|part| part.lists().flattened()).collect();

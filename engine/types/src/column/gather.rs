@@ -10,22 +10,25 @@ pub const NULL_ROW: u32 = u32::MAX;
 impl Column {
     /// The given rows in the given order. They may repeat, or be [`NULL_ROW`].
     pub fn gather(&self, rows: &[u32]) -> Column {
+        let mut adds_nulls = false;
+        let seen = &mut adds_nulls;
         let data = match &self.data {
             Data::Boolean(bits) => Data::Boolean(gather_bits(bits, rows)),
-            Data::Long(values) => Data::Long(gather_values(values, rows)),
-            Data::Wide(values) => Data::Wide(gather_values(values, rows)),
-            Data::Double(values) => Data::Double(gather_values(values, rows)),
+            Data::Long(values) => Data::Long(gather_values(values, rows, seen)),
+            Data::Wide(values) => Data::Wide(gather_values(values, rows, seen)),
+            Data::Double(values) => Data::Double(gather_values(values, rows, seen)),
             Data::Bytes(Strings { ranges, bytes }) => {
-                Data::Bytes(Strings { ranges: Ranges(gather_values(&ranges.0, rows)), bytes: bytes.clone() })
+                Data::Bytes(Strings { ranges: Ranges(gather_values(&ranges.0, rows, seen)), bytes: bytes.clone() })
             }
             Data::List(Lists { ranges, items }) => {
-                Data::List(Lists { ranges: Ranges(gather_values(&ranges.0, rows)), items: items.clone() })
+                Data::List(Lists { ranges: Ranges(gather_values(&ranges.0, rows, seen)), items: items.clone() })
             }
             Data::Struct(members) => Data::Struct(members.iter().map(|member| member.gather(rows)).collect()),
         };
+        adds_nulls |= matches!(data, Data::Boolean(_) | Data::Struct(_)) && rows.contains(&NULL_ROW);
         let validity = match &self.nulls {
             Some(nulls) => Some(gather_bits(nulls.inner(), rows)),
-            None => rows.contains(&NULL_ROW).then(|| BooleanBuffer::collect_bool(rows.len(), |i| rows[i] != NULL_ROW)),
+            None => adds_nulls.then(|| BooleanBuffer::collect_bool(rows.len(), |i| rows[i] != NULL_ROW)),
         };
         Column::new(data, validity.map(NullBuffer::new))
     }
@@ -48,8 +51,15 @@ impl Column {
     }
 }
 
-fn gather_values<T: ArrowNativeType>(values: &[T], rows: &[u32]) -> ScalarBuffer<T> {
-    rows.iter().map(|&row| values.get(row as usize).copied().unwrap_or_default()).collect::<Vec<_>>().into()
+fn gather_values<T: ArrowNativeType>(values: &[T], rows: &[u32], adds_nulls: &mut bool) -> ScalarBuffer<T> {
+    let mut last = 0;
+    let value = |&row: &u32| {
+        last = last.max(row);
+        values.get(row as usize).copied().unwrap_or_default()
+    };
+    let gathered: Vec<T> = rows.iter().map(value).collect();
+    *adds_nulls = last == NULL_ROW;
+    gathered.into()
 }
 
 fn gather_bits(bits: &BooleanBuffer, rows: &[u32]) -> BooleanBuffer {

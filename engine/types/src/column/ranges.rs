@@ -19,7 +19,7 @@ impl Ranges {
     }
 
     #[inline]
-    fn unpack(packed: u64) -> Range<usize> {
+    pub(super) fn unpack(packed: u64) -> Range<usize> {
         packed as u32 as usize..(packed >> 32) as usize
     }
 
@@ -30,11 +30,14 @@ impl Ranges {
     /// Ranges that follow one another from zero.
     pub fn from_lengths(lengths: impl IntoIterator<Item = usize>) -> Self {
         let mut end = 0;
-        let next = |length| {
-            end += length;
-            end - length..end
-        };
-        lengths.into_iter().map(next).collect()
+        Self::from_packed(lengths.into_iter().map(|length| Self::pack_next(&mut end, length)).collect())
+    }
+
+    /// The packed range that starts at `end`, which moves past it.
+    #[inline]
+    pub(super) fn pack_next(end: &mut usize, length: usize) -> u64 {
+        *end += length;
+        Self::pack(*end - length..*end)
     }
 
     pub fn len(&self) -> usize {
@@ -55,7 +58,9 @@ impl Ranges {
     }
 
     pub fn total_length(&self) -> usize {
-        self.iter().fold(0, |total, range| total.saturating_add(range.len()))
+        let total: u64 =
+            self.0.iter().map(|&packed| u64::from(((packed >> 32) as u32).wrapping_sub(packed as u32))).sum();
+        total.try_into().unwrap_or(usize::MAX)
     }
 }
 
@@ -80,6 +85,20 @@ impl Strings {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         let bytes = self.bytes.as_slice();
         self.ranges.iter().map(move |range| &bytes[range])
+    }
+
+    /// Appends the bytes of all rows. Neighbours that touch are copied together.
+    pub(super) fn append_to(&self, out: &mut Vec<u8>) {
+        let (bytes, mut run) = (self.bytes.as_slice(), 0..0);
+        out.reserve(self.ranges.total_length());
+        for range in self.ranges.iter() {
+            if range.start != run.end {
+                crate::bytes::append(out, &bytes[run]);
+                run = range.clone();
+            }
+            run.end = range.end;
+        }
+        out.extend_from_slice(&bytes[run]);
     }
 }
 
@@ -123,7 +142,7 @@ impl StringsBuilder {
 
     #[inline]
     pub fn push(&mut self, value: &[u8]) {
-        self.bytes.extend_from_slice(value);
+        crate::bytes::append(&mut self.bytes, value);
         self.end_row();
     }
 

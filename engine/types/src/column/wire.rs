@@ -1,8 +1,13 @@
-//! Columns as bytes, for the trip between workers of one build. Never stored.
+//! Columns as bytes, for the trip between workers and for their caches. Only the same build reads them: they are never
+//! stored. Integers take the fewest bytes that hold their distance from the smallest.
 
 use arrow_buffer::{ArrowNativeType, BooleanBuffer, Buffer, NullBuffer, ScalarBuffer, ToByteSlice};
 
 use super::{Column, Data, Lists, Ranges, Strings};
+use crate::{HiveType, KeyTable};
+
+/// A dictionary pays if each of its strings is used this often.
+const MIN_USES: usize = 4;
 
 pub fn write_count(out: &mut Vec<u8>, count: usize) {
     out.extend_from_slice(&(count as u32).to_le_bytes());
@@ -18,12 +23,12 @@ pub fn write_column(out: &mut Vec<u8>, column: &Column) {
             out.push(b'b');
             write_bits(out, bits);
         }
-        Data::Long(values) => write_values(out, b'l', values),
+        Data::Long(values) => write_integers(out, b'l', values),
         Data::Wide(values) => write_values(out, b'w', values),
         Data::Double(values) => write_values(out, b'd', values),
         Data::Bytes(strings) => {
             write_lengths(out, b's', &strings.ranges);
-            strings.iter().for_each(|value| out.extend_from_slice(value));
+            strings.append_to(out);
         }
         Data::List(lists) => {
             write_lengths(out, b'[', &lists.ranges);
@@ -46,64 +51,147 @@ fn write_values<T: ArrowNativeType>(out: &mut Vec<u8>, tag: u8, values: &[T]) {
     out.extend_from_slice(values.to_byte_slice());
 }
 
-fn write_lengths(out: &mut Vec<u8>, tag: u8, ranges: &Ranges) {
-    write_values(out, tag, &ranges.iter().map(|range| range.len() as u32).collect::<Vec<_>>());
+fn write_integers(out: &mut Vec<u8>, tag: u8, values: &[i64]) {
+    fn write<const BYTES: usize>(out: &mut Vec<u8>, values: &[i64], least: i64) {
+        let start = out.len();
+        out.resize(start + values.len() * BYTES, 0);
+        for (bytes, value) in out[start..].as_chunks_mut::<BYTES>().0.iter_mut().zip(values) {
+            bytes.copy_from_slice(&value.wrapping_sub(least).to_le_bytes()[..BYTES]);
+        }
+    }
+    let (least, most) =
+        values.iter().fold((i64::MAX, i64::MIN), |(least, most), &value| (least.min(value), most.max(value)));
+    let width = most.abs_diff(least).checked_ilog2().map_or(1, |bit| (bit / 8 + 1).next_power_of_two());
+    out.extend([tag, width as u8]);
+    out.extend(least.to_le_bytes());
+    match width {
+        1 => write::<1>(out, values, least),
+        2 => write::<2>(out, values, least),
+        4 => write::<4>(out, values, least),
+        _ => write::<8>(out, values, least),
+    }
 }
 
-pub struct Reader {
+fn write_lengths(out: &mut Vec<u8>, tag: u8, ranges: &Ranges) {
+    write_integers(out, tag, &ranges.iter().map(|range| range.len() as i64).collect::<Vec<_>>());
+}
+
+/// Packs the batches of one column that will be read many times, with dictionaries for strings that repeat.
+#[derive(Default)]
+pub struct ColumnWriter {
+    pub bytes: Vec<u8>,
+    /// A batch of it had too many different strings, so later ones are not tried.
+    is_varied: bool,
+}
+
+impl ColumnWriter {
+    pub fn write(&mut self, column: &Column) {
+        let out = &mut self.bytes;
+        write_count(out, column.len());
+        if matches!(column.data, Data::Bytes(_)) && !self.is_varied {
+            let (codes, firsts) = KeyTable::new([&HiveType::Binary]).insert(std::slice::from_ref(column), column.len());
+            self.is_varied = firsts.len() * MIN_USES > codes.len();
+            if !self.is_varied {
+                out.push(0);
+                write_integers(out, b'#', &codes.into_iter().map(i64::from).collect::<Vec<_>>());
+                write_count(out, firsts.len());
+                return write_column(out, &column.gather(&firsts));
+            }
+        }
+        write_column(out, column);
+    }
+}
+
+/// As an iterator, it gives what a [`ColumnWriter`] was given.
+pub struct ColumnReader {
     bytes: Buffer,
     at: usize,
 }
 
-impl Reader {
+impl Iterator for ColumnReader {
+    type Item = Column;
+
+    fn next(&mut self) -> Option<Column> {
+        let rows = (!self.is_done()).then(|| self.length())?;
+        Some(self.column(rows))
+    }
+}
+
+impl ColumnReader {
     pub fn new(bytes: Buffer) -> Self {
         Self { bytes, at: 0 }
     }
 
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.at == self.bytes.len()
     }
 
-    pub fn count(&mut self) -> usize {
-        self.values::<u32>(1)[0] as usize
+    pub(crate) fn length(&mut self) -> usize {
+        u32::from_le_bytes(self.array()) as usize
     }
 
-    pub fn column(&mut self, rows: usize) -> Column {
-        let nulls = (self.take(1)[0] == 1).then(|| NullBuffer::new(self.bits(rows)));
-        let data = match self.take(1)[0] {
-            b'b' => Data::Boolean(self.bits(rows)),
-            b'l' => Data::Long(self.values(rows)),
-            b'w' => Data::Wide(self.values(rows)),
-            b'd' => Data::Double(self.values(rows)),
-            b's' => {
-                let ranges = self.ranges(rows);
-                Data::Bytes(Strings { bytes: self.take(ranges.total_length()), ranges })
+    pub(crate) fn column(&mut self, rows: usize) -> Column {
+        let nulls = (self.array() == [1]).then(|| NullBuffer::new(self.bits(rows)));
+        let data = match &self.array() {
+            b"b" => Data::Boolean(self.bits(rows)),
+            b"l" => Data::Long(self.integers(rows, |value| value).into()),
+            b"w" => Data::Wide(self.values(rows)),
+            b"d" => Data::Double(self.values(rows)),
+            b"s" => {
+                let (ranges, length) = self.ranges(rows);
+                // With what follows them, so that the last can be read a word at a time too.
+                let bytes = self.bytes.slice_with_length(self.at, (length + 8).min(self.bytes.len() - self.at));
+                self.at += length;
+                Data::Bytes(Strings { bytes, ranges })
             }
-            b'[' => {
-                let ranges = self.ranges(rows);
-                let items = self.column(ranges.total_length());
-                Data::List(Lists::new(ranges, items))
+            b"#" => {
+                let (codes, count) = (self.integers(rows, |code| code as u32), self.length());
+                return self.column(count).gather(&codes);
             }
-            _ => Data::Struct((0..self.count()).map(|_| self.column(rows)).collect()),
+            b"[" => {
+                let (ranges, length) = self.ranges(rows);
+                Data::List(Lists::new(ranges, self.column(length)))
+            }
+            _ => Data::Struct((0..self.length()).map(|_| self.column(rows)).collect()),
         };
         Column::new(data, nulls)
     }
 
-    fn take(&mut self, length: usize) -> Buffer {
+    fn take(&mut self, length: usize) -> &[u8] {
         self.at += length;
-        self.bytes.slice_with_length(self.at - length, length)
+        &self.bytes[self.at - length..self.at]
+    }
+
+    fn array<const N: usize>(&mut self) -> [u8; N] {
+        self.take(N).try_into().expect("it has that length")
     }
 
     fn bits(&mut self, rows: usize) -> BooleanBuffer {
-        BooleanBuffer::new(self.take(rows.div_ceil(8)), 0, rows)
+        BooleanBuffer::new(Buffer::from_slice_ref(self.take(rows.div_ceil(8))), 0, rows)
     }
 
     /// Copies, since the bytes need not be aligned for `T`.
     fn values<T: ArrowNativeType>(&mut self, rows: usize) -> ScalarBuffer<T> {
-        Buffer::from_slice_ref(self.take(rows * size_of::<T>()).as_slice()).into()
+        Buffer::from_slice_ref(self.take(rows * size_of::<T>())).into()
     }
 
-    fn ranges(&mut self, rows: usize) -> Ranges {
-        Ranges::from_lengths(self.values::<u32>(rows).iter().map(|&length| length as usize))
+    fn integers<T>(&mut self, rows: usize, mut convert: impl FnMut(i64) -> T) -> Vec<T> {
+        let ([width], least) = (self.array(), i64::from_le_bytes(self.array()));
+        let bytes = self.take(rows * usize::from(width));
+        let mut value = |distance: i64| convert(least.wrapping_add(distance));
+        match width {
+            1 => bytes.iter().map(|&byte| value(byte.into())).collect(),
+            2 => bytes.as_chunks().0.iter().map(|&bytes| value(u16::from_le_bytes(bytes).into())).collect(),
+            4 => bytes.as_chunks().0.iter().map(|&bytes| value(u32::from_le_bytes(bytes).into())).collect(),
+            _ => bytes.as_chunks().0.iter().map(|&bytes| value(i64::from_le_bytes(bytes))).collect(),
+        }
+    }
+
+    /// With their total length.
+    fn ranges(&mut self, rows: usize) -> (Ranges, usize) {
+        let mut end = 0;
+        let packed = self.integers(rows, move |length| Ranges::pack_next(&mut end, length as usize));
+        let length = packed.last().map_or(0, |&last| Ranges::unpack(last).end);
+        (Ranges::from_packed(packed), length)
     }
 }
