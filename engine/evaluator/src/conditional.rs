@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
+use arrow_buffer::{BooleanBuffer, NullBuffer};
 use skep_error::Result;
 use skep_functions::Context;
 use skep_plan::{ColumnId, Expr, Op};
@@ -39,20 +39,24 @@ impl Branch {
         self.evaluator.evaluate_one(&if rows.len() == batch.rows { input } else { input.gather(rows) })
     }
 
-    /// For a condition: the rows in which it is TRUE, and those in which it is FALSE. Only `wanted` rows are right.
-    fn test(&mut self, batch: &Batch, wanted: &BooleanBuffer) -> Result<[BooleanBuffer; 2]> {
-        let split = |column: Column| [column.trues(), &!column.booleans() & &column.validity()];
+    /// For a condition: a value for every row, of which only the `wanted` are right.
+    fn test(&mut self, batch: &Batch, wanted: &BooleanBuffer) -> Result<Column> {
         let count = wanted.count_set_bits();
         if count == batch.rows || self.is_plain && count > batch.rows / 4 {
-            return Ok(split(self.evaluator.evaluate_one(&batch.project(&self.reads))?));
+            return self.evaluator.evaluate_one(&batch.project(&self.reads));
         }
         let rows = set_rows(wanted);
-        Ok(split(self.evaluate(batch, &rows)?).map(|bits| {
-            let mut spread = BooleanBufferBuilder::new(batch.rows);
-            spread.append_n(batch.rows, false);
-            bits.set_indices().for_each(|at| spread.set_bit(rows[at] as usize, true));
-            spread.finish()
-        }))
+        let spread = |bits: &BooleanBuffer| {
+            let mut words = vec![0_u64; batch.rows.div_ceil(64)];
+            set_rows(bits)
+                .into_iter()
+                .map(|at| rows[at as usize])
+                .for_each(|row| words[row as usize / 64] |= 1 << (row % 64));
+            BooleanBuffer::new(words.into(), 0, batch.rows)
+        };
+        let column = self.evaluate(batch, &rows)?;
+        let nulls = column.nulls.as_ref().map(|nulls| spread(nulls.inner()).into());
+        Ok(Column::from(spread(column.booleans())).with_nulls(nulls.as_ref()))
     }
 }
 
@@ -68,19 +72,21 @@ impl Connective {
 
     pub fn evaluate(&mut self, batch: &Batch) -> Result<Column> {
         // A row is settled by its first TRUE under OR, or FALSE under AND. Otherwise any NULL makes it NULL.
-        let mut open = BooleanBuffer::new_set(batch.rows);
-        let mut never_null = open.clone();
+        let (mut open, mut nulls) = (BooleanBuffer::new_set(batch.rows), None);
         for term in &mut self.terms {
-            let [trues, falses] = term.test(batch, &open)?;
-            let (settling, neutral) = if self.is_or { (trues, falses) } else { (falses, trues) };
-            open = &open & &!&settling;
-            never_null = &never_null & &neutral;
+            let column = term.test(batch, &open)?;
+            open &= &match (self.is_or, &column.nulls) {
+                (true, _) => !&column.trues(),
+                (false, Some(nulls)) => column.booleans() | &!nulls.inner(),
+                (false, None) => column.booleans().clone(),
+            };
+            nulls = NullBuffer::union(nulls.as_ref(), column.nulls.as_ref());
             if open.count_set_bits() == 0 {
                 break;
             }
         }
-        let known = &!&open | &never_null;
-        Ok(Column::from(if self.is_or { !&open } else { open }).with_nulls(Some(&known.into())))
+        let nulls = nulls.map(|nulls| (&!&open | nulls.inner()).into());
+        Ok(Column::from(if self.is_or { !&open } else { open }).with_nulls(nulls.as_ref()))
     }
 }
 
@@ -104,7 +110,7 @@ impl Choice {
         let mut open = BooleanBuffer::new_set(batch.rows);
         for branch in self.branches.chunks_mut(if self.is_coalesce { 1 } else { 2 }) {
             let rows = match branch {
-                [condition, _] => set_rows(&(&condition.test(batch, &open)?[0] & &open)),
+                [condition, _] => set_rows(&(&condition.test(batch, &open)?.trues() & &open)),
                 _ => set_rows(&open),
             };
             if rows.is_empty() {

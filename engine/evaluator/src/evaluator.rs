@@ -26,6 +26,8 @@ enum Step {
     },
     Call(Scalar),
     Compare(Comparison),
+    /// Whether a string is one of a few constants.
+    IsAmong(Vec<Vec<u8>>),
     Not,
     IsNull,
     InSet {
@@ -74,6 +76,11 @@ impl Step {
             Step::Cast { from, to } => cast(&arguments[0], from, to)?,
             Step::Call(scalar) => (scalar.kernel)(arguments, rows)?,
             Step::Compare(comparison) => arguments[0].compare(*comparison, &arguments[1]),
+            Step::IsAmong(constants) => {
+                let each = constants.iter().map(|constant| arguments[0].strings().equal_to(constant));
+                let any = each.reduce(|any, next| &any | &next).expect("there is a constant");
+                Column::from(any).with_nulls(arguments[0].nulls.as_ref())
+            }
             Step::Not => Column::from(!arguments[0].booleans()).with_nulls(arguments[0].nulls.as_ref()),
             Step::IsNull => Column::from(!&arguments[0].validity()),
             Step::InSet { set, has_null } => {
@@ -87,6 +94,11 @@ impl Step {
             Step::Choice(choice) => choice.evaluate(batch)?,
         })
     }
+}
+
+fn few_strings(exprs: &[Expr]) -> Option<Vec<Vec<u8>>> {
+    let strings = exprs.iter().map(|expr| Some(expr.as_literal()?.as_bytes()?.to_vec()));
+    if (1..=2).contains(&exprs.len()) { strings.collect() } else { None }
 }
 
 fn member(column: &Column, at: usize) -> Column {
@@ -141,6 +153,9 @@ impl Builder<'_> {
                     self.steps.push((Step::Cast { from: returns, to: ty.clone() }, vec![call]));
                 }
                 Ok(self.steps.len() - 1)
+            }
+            Op::Compare(Comparison::Equal) | Op::In if let Some(constants) = few_strings(&arguments[1..]) => {
+                self.push(Step::IsAmong(constants), &arguments[..1])
             }
             Op::Compare(comparison) => self.push(Step::Compare(*comparison), arguments),
             Op::Not => self.push(Step::Not, arguments),

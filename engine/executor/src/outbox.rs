@@ -11,14 +11,16 @@ use crate::Step;
 pub struct Outbox {
     writer: u64,
     written: u32,
+    /// What the rows in scratch blocks will take once they are decoded, and the most that they may.
     pub scratch_bytes: u64,
+    limit: u64,
     ready: VecDeque<Step>,
     outputs: Vec<Output>,
 }
 
 impl Outbox {
-    pub fn new(writer: u64) -> Self {
-        Self { writer, written: 0, scratch_bytes: 0, ready: VecDeque::new(), outputs: Vec::new() }
+    pub fn new(writer: u64, limit: u64) -> Self {
+        Self { writer, limit, written: 0, scratch_bytes: 0, ready: VecDeque::new(), outputs: Vec::new() }
     }
 
     pub fn next_step(&mut self) -> Option<Step> {
@@ -34,7 +36,6 @@ impl Outbox {
         self.written += 1;
         output.blocks.push(Block::describing(block, &bytes));
         let durable = matches!(output.channel, Channel::File { .. });
-        self.scratch_bytes += if durable { 0 } else { bytes.len() as u64 };
         self.ready.push_back(Step::Output { block, bytes, durable });
     }
 }
@@ -52,9 +53,16 @@ impl Stream {
 
     /// For scratch, whose blocks hold whole batches.
     pub fn write_batch(&mut self, batch: &Batch, outbox: &mut Outbox) {
+        let size = batch.byte_size() as u64;
+        outbox.scratch_bytes += size;
+        // A few repeated values can be gigabytes when written out. The task is about to fail, and need not.
+        if outbox.scratch_bytes > outbox.limit {
+            return;
+        }
         batch.encode(&mut self.bytes);
         self.output.rows += batch.rows as u64;
-        if self.bytes.len() >= BLOCK_BYTES {
+        self.output.raw_bytes += size;
+        if self.output.raw_bytes > (self.output.blocks.len() as u64 + 1) * BLOCK_BYTES as u64 {
             outbox.send(&mut self.output, std::mem::take(&mut self.bytes));
         }
     }

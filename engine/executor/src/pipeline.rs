@@ -18,6 +18,8 @@ pub struct Pipeline {
     /// A stack, so that a batch goes all the way down before the next one starts.
     moves: Vec<Move>,
     is_closed: bool,
+    /// By all operators together.
+    held_bytes: u64,
 }
 
 struct Node {
@@ -25,6 +27,7 @@ struct Node {
     operator: Box<dyn Operator>,
     children: Vec<usize>,
     counters: Counters,
+    held_bytes: u64,
     /// No more rows are wanted here, because of a LIMIT here or on every path below.
     is_satisfied: bool,
 }
@@ -48,10 +51,17 @@ impl Pipeline {
             let context = &Context { seed: context.seed.wrapping_add((at as u64) << 16), ..context.clone() };
             let setup = Setup { spec, context, input: inputs[at], output: &planned.output };
             let operator = operators::build(&planned.kind, &setup, &mut held)?;
-            nodes.push(Node { id: planned.id, operator, children, counters: Counters::default(), is_satisfied: false });
+            nodes.push(Node {
+                id: planned.id,
+                operator,
+                children,
+                counters: Counters::default(),
+                held_bytes: 0,
+                is_satisfied: false,
+            });
         }
         let roots = program.roots.iter().map(position).collect();
-        let mut pipeline = Self { nodes, roots, moves: Vec::new(), is_closed: false };
+        let mut pipeline = Self { nodes, roots, moves: Vec::new(), is_closed: false, held_bytes: 0 };
         pipeline.mark_satisfied();
         Ok(pipeline)
     }
@@ -72,6 +82,10 @@ impl Pipeline {
 
     pub fn is_satisfied(&self) -> bool {
         self.roots.iter().all(|&root| self.nodes[root].is_satisfied)
+    }
+
+    pub fn held_bytes(&self) -> u64 {
+        self.held_bytes
     }
 
     pub fn counters(&self) -> Vec<(OperatorId, Counters)> {
@@ -97,6 +111,9 @@ impl Pipeline {
             Some(Move::Finish(at)) => (at, self.nodes[at].operator.finish(outbox)?),
         };
         let node = &mut self.nodes[at];
+        self.held_bytes -= node.held_bytes;
+        node.held_bytes = node.operator.held_bytes() as u64;
+        self.held_bytes += node.held_bytes;
         if let Some(batch) = emitted {
             node.counters.rows_out += batch.rows as u64;
             self.moves.push(Move::More(at));

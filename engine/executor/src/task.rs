@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use arrow_buffer::Buffer;
 use skep_error::Result;
 use skep_functions::Context;
 use skep_plan::operator::{HeldSide, OperatorKind};
@@ -34,26 +33,35 @@ pub struct Task {
     context: Context,
     /// The hash table of each join so far, in operator order.
     held: Vec<Rc<HeldTable>>,
-    /// The blocks so far of the next one.
-    held_blocks: Vec<Buffer>,
+    next_table: NextTable,
     /// Built once the joins have their tables.
     pipeline: Option<Pipeline>,
     input: Input,
     outbox: Outbox,
 }
 
+/// The rows so far of a join's held side.
+#[derive(Default)]
+struct NextTable {
+    blocks_read: usize,
+    batches: Vec<Batch>,
+    /// What building its table will take.
+    bytes: u64,
+}
+
 /// How many batches move one operator further in a step. Each takes some tens of microseconds.
-const MOVES_PER_STEP: usize = 64;
+const MOVES_PER_STEP: usize = 32;
+const INDEX_BYTES_PER_ROW: u64 = 48;
 
 impl Task {
     pub(crate) fn new(spec: TaskSpec) -> Result<Self> {
         let context = Context { seed: spec.writer, ..spec.program.context.clone() };
-        let outbox = Outbox::new(spec.writer);
+        let outbox = Outbox::new(spec.writer, spec.program.memory_limit);
         Ok(Self {
             spec,
             context,
             held: Vec::new(),
-            held_blocks: Vec::new(),
+            next_table: NextTable::default(),
             pipeline: None,
             input: Input::default(),
             outbox,
@@ -63,8 +71,11 @@ impl Task {
     pub fn step(&mut self, worker: &mut Worker) -> Result<Step> {
         let Some(pipeline) = &mut self.pipeline else { return self.prepare(worker) };
         for _ in 0..MOVES_PER_STEP {
+            self.spec
+                .program
+                .check_memory(self.outbox.scratch_bytes.max(pipeline.held_bytes() + self.input.held_bytes()))?;
             if let Some(output) = self.outbox.next_step() {
-                return self.spec.program.check_memory(self.outbox.scratch_bytes).map(|()| output);
+                return Ok(output);
             }
             if pipeline.advance(&mut self.outbox)? {
                 continue;
@@ -104,11 +115,19 @@ impl Task {
             return Ok(Step::Yield);
         }
         let ids = self.spec.held.iter().find(|(side, _)| *side == join.held).map_or(&[][..], |(_, ids)| ids);
-        let blocks = match worker.gather(ids, &mut self.held_blocks) {
-            Ok(blocks) => blocks,
-            Err(missing) => return Ok(Step::NeedBlock(missing)),
-        };
-        let table = Rc::new(HeldTable::new(join, blocks.into_iter().flat_map(Batch::decode).collect(), &self.context)?);
+        let NextTable { blocks_read, batches, bytes } = &mut self.next_table;
+        for &block in &ids[*blocks_read..] {
+            let Some(block) = worker.take(block) else { return Ok(Step::NeedBlock(block)) };
+            *blocks_read += 1;
+            for batch in Batch::decode(block) {
+                *bytes += 2 * batch.byte_size() as u64 + INDEX_BYTES_PER_ROW * batch.rows as u64;
+                batches.push(batch);
+            }
+            self.spec
+                .program
+                .check_memory(*bytes + self.held.iter().map(|table| table.byte_size as u64).sum::<u64>())?;
+        }
+        let table = Rc::new(HeldTable::new(join, std::mem::take(&mut self.next_table).batches, &self.context)?);
         if matches!(join.held, HeldSide::Broadcast(_)) && join.by_bucket.is_none() {
             worker.held_tables.insert(id, table.clone());
         }

@@ -17,7 +17,7 @@ use crate::operators::HeldTable;
 pub struct Worker {
     pub(crate) cache: Cache,
     statement: u64,
-    /// The hash tables of the current statement's map joins, which all its tasks share.
+    /// The hash tables of the current job's map joins, which all its tasks share.
     pub(crate) held_tables: HashMap<OperatorId, Rc<HeldTable>>,
 }
 
@@ -32,6 +32,7 @@ impl Worker {
             self.statement = spec.program.statement;
             self.held_tables.clear();
         }
+        self.held_tables.retain(|id, _| spec.program.operators.iter().any(|operator| operator.id == *id));
         Task::new(spec)
     }
 
@@ -67,6 +68,11 @@ impl Worker {
 
     pub fn forget(&mut self, ids: &[BlockId]) {
         ids.iter().for_each(|&id| self.cache.remove(Key::Block(id)));
+    }
+
+    /// For scratch, which is read once and so is not kept.
+    pub(crate) fn take(&mut self, id: BlockId) -> Option<Buffer> {
+        self.cache.bytes(Key::Block(id)).inspect(|_| self.cache.remove(Key::Block(id)))
     }
 
     /// Moves the bytes of `ids` into `gathered`, as far as they are here. The error is the first that is not.

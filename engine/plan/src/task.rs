@@ -40,7 +40,7 @@ pub struct Program {
     /// `hive.exec.max.dynamic.partitions.pernode`
     pub max_partitions: usize,
     pub caches_columns: bool,
-    /// The most scratch and shuffle data that the statement may hold, in bytes.
+    /// The most bytes that the statement's scratch may take, and the most that one task may hold.
     pub memory_limit: u64,
 }
 
@@ -50,7 +50,7 @@ impl Program {
             return Ok(());
         }
         let message =
-            format!("The query's results and shuffled rows need more than {} bytes of memory", self.memory_limit);
+            format!("The query's results, sorts, joins or groups need more than {} bytes of memory", self.memory_limit);
         Err(Error::system(message).with_hint(text!(
             "Look for a join with no condition, select fewer rows or columns, or raise skep.memory.limit.",
             "请检查是否有缺少条件的连接，减少查询的行或列，或调大 skep.memory.limit。"
@@ -159,7 +159,7 @@ pub struct Output {
     pub channel: Channel,
     pub blocks: Vec<Block>,
     pub rows: u64,
-    /// Hive's `rawDataSize`, for files.
+    /// For files, Hive's `rawDataSize`. For scratch, the memory that the rows take once they are decoded.
     pub raw_bytes: u64,
 }
 

@@ -89,8 +89,11 @@ impl Run<'_> {
                     phase.rows_fetched += output.rows;
                 }
             }
-            self.held.extend(output.blocks.iter().map(|block| (block.id, block.length)));
-            self.held_bytes += output.blocks.iter().map(|block| u64::from(block.length)).sum::<u64>();
+            for block in &output.blocks {
+                let share = output.raw_bytes / output.blocks.len() as u64;
+                self.held.insert(block.id, share);
+                self.held_bytes += share;
+            }
         }
         phase.done += 1;
         if phase.done < phase.total {

@@ -45,8 +45,8 @@ pub(crate) struct Run<'a> {
     pub statement: u64,
     /// The blocks of each scratch, in order.
     pub scratch: BTreeMap<ScratchId, Vec<Block>>,
-    /// All scratch and shuffle blocks that the host still holds, with their lengths.
-    pub held: HashMap<BlockId, u32>,
+    /// All scratch and shuffle blocks that the host still holds, with about the size of each one's rows.
+    pub held: HashMap<BlockId, u64>,
     pub held_bytes: u64,
     /// The bucket that each task of a bucket map join read, by its writer id.
     pub buckets: BTreeMap<u64, u32>,
@@ -110,7 +110,7 @@ impl Run<'_> {
     pub fn release(&mut self, blocks: &[BlockId]) {
         self.environment.workers.release_scratch(blocks);
         for block in blocks {
-            self.held_bytes -= self.held.remove(block).map_or(0, u64::from);
+            self.held_bytes -= self.held.remove(block).unwrap_or(0);
         }
     }
 

@@ -1,6 +1,6 @@
 //! How many reducers a job has, and how their work is cut into tasks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use skep_plan::jobs::{Reduce, ReduceOrder};
 use skep_plan::task::Routing;
@@ -68,7 +68,8 @@ impl Shuffle {
         self.blocks.values().flatten().map(|block| block.id).collect()
     }
 
-    pub fn tasks(&self, tags: usize) -> Vec<ReduceInput> {
+    /// `sizes` has that of the rows in each block.
+    pub fn tasks(&self, tags: usize, sizes: &HashMap<BlockId, u64>) -> Vec<ReduceInput> {
         let blocks = |part, tag| self.blocks.get(&(part, tag)).into_iter().flatten();
         let by_tag = |parts: &[u32]| -> Vec<Vec<BlockId>> {
             (0..tags)
@@ -78,8 +79,7 @@ impl Shuffle {
         match self.routing {
             Routing::Reducers(count) => (0..count).map(|reducer| (reducer as usize, by_tag(&[reducer]))).collect(),
             Routing::Parts(count) => {
-                let size =
-                    |part| (0..tags).flat_map(|tag| blocks(part, tag)).map(|block| u64::from(block.length)).sum();
+                let size = |part| (0..tags).flat_map(|tag| blocks(part, tag)).map(|block| sizes[&block.id]).sum();
                 let groups = pack((0..count).map(|part| (part, size(part))), self.task_bytes / 4);
                 groups.iter().map(|parts| (0, by_tag(parts))).collect()
             }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use skep_plan::task::Piece;
 use skep_plan::{DataFile, Partition, Sample, Scan};
 use skep_store::BLOCK_BYTES;
+use skep_types::StorageFormat;
 
 /// HDFS's default block, which no part of a split crosses.
 const HDFS_BLOCK_BYTES: u64 = 128 << 20;
@@ -169,7 +170,16 @@ pub fn weighed(split: Split, task_bytes: u64) -> impl Iterator<Item = (Piece, u6
         if is_long { cut(&piece, task_bytes) } else { vec![piece] }
     };
     split.into_iter().flat_map(shorten).map(|piece| {
-        let weight = piece.length * if skep_formats::has_parts(&piece.format) { BINARY_WEIGHT } else { 1 };
+        let weight = piece.length * weight_per_byte(&piece.format);
         (piece, weight)
     })
+}
+
+/// How much work all its files are, in bytes of text.
+pub fn weight_of(partition: &Partition) -> u64 {
+    partition.files.iter().map(DataFile::length).sum::<u64>() * weight_per_byte(&partition.format)
+}
+
+fn weight_per_byte(format: &StorageFormat) -> u64 {
+    if skep_formats::has_parts(format) { BINARY_WEIGHT } else { 1 }
 }

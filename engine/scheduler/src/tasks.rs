@@ -12,10 +12,15 @@ use skep_store::{BLOCK_BYTES, BlockId};
 use crate::run::Run;
 use crate::scripts::called_by;
 use crate::shuffle::Shuffle;
-use crate::splits::{Split, bucket_splits, pack, share_deletes, splits, weighed};
+use crate::splits::{Split, bucket_splits, pack, share_deletes, splits, weighed, weight_of};
 
 /// A task is closed once it has this much input, so a full block makes a task of its own.
 const TASK_BYTES: u64 = BLOCK_BYTES as u64 * 3 / 4;
+
+/// A table that would make more tasks than this gets larger ones, up to a point: each costs messages, and emits its own
+/// partial groups.
+const ENOUGH_TASKS: u64 = 24;
+const MOST_BLOCKS_PER_TASK: u64 = 8;
 
 /// One of Hive's mappers.
 pub struct Mapper<'a> {
@@ -43,7 +48,7 @@ impl Run<'_> {
             }
             Source::Scratch(id) => {
                 let blocks =
-                    || self.scratch.get(id).into_iter().flatten().map(|block| (block.id, u64::from(block.length)));
+                    || self.scratch.get(id).into_iter().flatten().map(|block| (block.id, self.held[&block.id]));
                 let tasks = pack(blocks(), task_bytes)
                     .into_iter()
                     .map(|blocks| TaskInput::Scratch { blocks, sort: Vec::new() });
@@ -59,11 +64,13 @@ impl Run<'_> {
                 let task_bytes = if row_limit.is_some() { u64::MAX } else { task_bytes };
                 let max_bytes =
                     u64::try_from(self.environment.settings.get(keys::SPLIT_MAX_SIZE)).ok().filter(|&bytes| bytes > 0);
+                let weight: u64 = scan.partitions.iter().flatten().map(weight_of).sum();
+                let factor = (weight / ENOUGH_TASKS / BLOCK_BYTES as u64).clamp(1, MOST_BLOCKS_PER_TASK);
                 let mapper = |bucket, split: Split| Mapper {
                     bucket,
                     input,
                     bytes: split.iter().map(|piece| piece.length).sum(),
-                    tasks: (pack(weighed(split, task_bytes), task_bytes).into_iter())
+                    tasks: (pack(weighed(split, task_bytes), task_bytes.saturating_mul(factor)).into_iter())
                         .map(|pieces| TaskInput::Files { pieces: share_deletes(pieces), row_limit })
                         .collect(),
                 };
@@ -104,7 +111,7 @@ impl Run<'_> {
             let input = TaskInput::Scratch { blocks: by_tag.remove(0), sort: sort.clone() };
             self.task(&program, number, input, (1..).map(HeldSide::Shuffled).zip(by_tag).collect(), None)
         };
-        shuffle.tasks(reduce.inputs.len()).into_iter().map(task).collect()
+        shuffle.tasks(reduce.inputs.len(), &self.held).into_iter().map(task).collect()
     }
 
     fn program(&self, roots: &[OperatorId], schema: &Schema, routing: Routing) -> Arc<Program> {

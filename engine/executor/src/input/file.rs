@@ -48,7 +48,7 @@ pub fn remember(piece: &Piece, bytes: &FileBytes, cache: &mut Cache) {
 pub fn with_blocks<T>(
     piece: &Piece,
     bytes: &FileBytes,
-    cache: &mut Cache,
+    cache: &Cache,
     mut attempt: impl FnMut() -> Result<T>,
 ) -> Result<T, Stop> {
     loop {

@@ -3,8 +3,7 @@
 mod bounds;
 mod file;
 mod piece;
-
-use std::collections::VecDeque;
+mod scratch;
 
 use arrow_buffer::Buffer;
 use skep_error::Result;
@@ -15,10 +14,10 @@ use skep_store::BlockId;
 use skep_types::{BATCH_ROWS, Batch, Column, HiveType};
 
 use crate::Worker;
-use crate::operators::{concat, sort_order};
 use file::Stop;
 pub use file::blocks_ahead;
 use piece::PieceReader;
+use scratch::ScratchReader;
 
 pub enum Read {
     Batch(Batch),
@@ -28,7 +27,7 @@ pub enum Read {
 
 #[derive(Default)]
 pub struct Input {
-    /// How many pieces, literal rows or scratch blocks have been opened.
+    /// How many pieces or literal rows have been opened.
     opened: usize,
     /// The blocks so far of what is opened next.
     gathered: Vec<Buffer>,
@@ -37,7 +36,7 @@ pub struct Input {
     bytes: Option<FileBytes>,
     /// With the deletes of the partition that is being read.
     reading: Reading,
-    decoded: VecDeque<Batch>,
+    scratch: ScratchReader,
     rows_read: u64,
     /// Of files only.
     pub bytes_read: u64,
@@ -63,23 +62,12 @@ impl Input {
                 let batch = Batch::new(program.schema.iter().enumerate().map(column).collect(), rows.len());
                 Ok(if rows.is_empty() { Read::End } else { Read::Batch(batch) })
             }
-            TaskInput::Scratch { blocks, sort } => {
-                while self.decoded.is_empty() && self.opened < blocks.len() {
-                    let next = if sort.is_empty() { &blocks[self.opened..=self.opened] } else { blocks };
-                    match worker.gather(next, &mut self.gathered) {
-                        Ok(bytes) => self.decoded.extend(bytes.into_iter().flat_map(Batch::decode)),
-                        Err(missing) => return Ok(Read::NeedBlock(missing)),
-                    }
-                    worker.forget(next);
-                    self.opened += next.len();
-                    if !sort.is_empty() {
-                        let all = concat(&Vec::from(std::mem::take(&mut self.decoded)), &program.schema);
-                        self.decoded.push_back(all.gather(&sort_order(&all, &program.schema, sort)));
-                    }
-                }
-                Ok(self.decoded.pop_front().map_or(Read::End, Read::Batch))
-            }
+            TaskInput::Scratch { blocks, sort } => self.scratch.read(blocks, sort, program, worker),
         }
+    }
+
+    pub fn held_bytes(&self) -> u64 {
+        self.scratch.held_bytes
     }
 
     fn read_files(
@@ -93,7 +81,7 @@ impl Input {
             if let Some(reader) = &mut self.piece {
                 let batch = match &self.bytes {
                     Some(bytes) => {
-                        file::with_blocks(&pieces[self.opened - 1], bytes, &mut worker.cache, || reader.next_batch())?
+                        file::with_blocks(&pieces[self.opened - 1], bytes, &worker.cache, || reader.next_batch())?
                     }
                     None => reader.next_batch()?,
                 };
@@ -115,15 +103,15 @@ impl Input {
 
     fn open(&mut self, piece: &Piece, program: &Program, worker: &mut Worker) -> Result<PieceReader, Stop> {
         if self.bytes.is_none() {
-            if let Some(reader) = PieceReader::cached(piece, program, &mut worker.cache) {
+            if let Some(reader) = PieceReader::cached(piece, program, &worker.cache) {
                 return Ok(reader);
             }
             file::read_versions(piece, worker, &mut self.gathered, &mut self.reading)?;
         }
         let bytes = &*self.bytes.get_or_insert_with(|| file::bytes_at_hand(piece, &worker.cache));
         let open = || file::decoder(piece, bytes, program, &self.reading);
-        let decoder = file::with_blocks(piece, bytes, &mut worker.cache, open)?;
+        let decoder = file::with_blocks(piece, bytes, &worker.cache, open)?;
         file::remember(piece, bytes, &mut worker.cache);
-        Ok(PieceReader::decoding(decoder, piece, program))
+        Ok(PieceReader::decoding(decoder, piece, program, &worker.cache))
     }
 }

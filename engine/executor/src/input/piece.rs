@@ -9,13 +9,13 @@ use skep_plan::ScanColumn;
 use skep_plan::operator::OperatorKind;
 use skep_plan::task::{Piece, Program};
 use skep_types::cast::evolve;
-use skep_types::{BATCH_ROWS, Batch, Column, HiveType, Value};
+use skep_types::{Batch, Column, ColumnReader, ColumnWriter, HiveType, Value};
 
 use crate::cache::{Cache, Item, Key};
 
-/// A piece of fewer rows is decoded about as quickly as it is looked up.
-const MIN_CACHED_ROWS: usize = BATCH_ROWS;
-/// A piece that decodes to more than this would push much else out.
+/// A smaller piece is decoded about as quickly as it is looked up.
+const MIN_CACHED_BYTES: u64 = 32 << 10;
+/// A piece that packs to more than this would push much else out.
 const MAX_CACHED_BYTES: usize = 64 << 20;
 
 pub struct PieceReader {
@@ -24,10 +24,10 @@ pub struct PieceReader {
 }
 
 enum Rows {
-    /// With the batches so far and their size, while they may yet be cached under these keys.
-    Decoded(Box<dyn Decoder>, Option<(Vec<Key>, Vec<Batch>, usize)>),
-    /// With how many have been read.
-    Cached(Batch, usize),
+    /// With the columns that the cache lacks, each by its position, packed so far.
+    Decoded(Box<dyn Decoder>, Vec<(usize, Key, ColumnWriter)>),
+    /// With the rest of each column's last batch, as they need not have been cut alike.
+    Cached(Vec<(ColumnReader, Option<Column>)>),
 }
 
 enum Origin {
@@ -65,6 +65,7 @@ pub fn cache_keys(piece: &Piece, program: &Program) -> Option<Vec<Key>> {
     let wanted = wanted_fields(piece, program);
     if !program.caches_columns
         || wanted.is_empty()
+        || piece.length < MIN_CACHED_BYTES
         || piece.versioned.is_some()
         || scan_columns(program).contains(&ScanColumn::Offset)
     {
@@ -78,16 +79,18 @@ pub fn cache_keys(piece: &Piece, program: &Program) -> Option<Vec<Key>> {
 }
 
 impl PieceReader {
-    pub fn cached(piece: &Piece, program: &Program, cache: &mut Cache) -> Option<Self> {
-        let columns: Vec<Column> =
-            cache_keys(piece, program)?.into_iter().map(|key| cache.column(key)).collect::<Option<_>>()?;
-        let rows = columns[0].len();
-        Some(Self::new(Rows::Cached(Batch::new(columns, rows), 0), piece, program))
+    pub fn cached(piece: &Piece, program: &Program, cache: &Cache) -> Option<Self> {
+        let column = |key| Some((ColumnReader::new(cache.bytes(key)?), None));
+        let columns = cache_keys(piece, program)?.into_iter().map(column).collect::<Option<_>>()?;
+        Some(Self::new(Rows::Cached(columns), piece, program))
     }
 
     /// `decoder` reads the [`wanted_fields`].
-    pub fn decoding(decoder: Box<dyn Decoder>, piece: &Piece, program: &Program) -> Self {
-        Self::new(Rows::Decoded(decoder, cache_keys(piece, program).map(|keys| (keys, Vec::new(), 0))), piece, program)
+    pub fn decoding(decoder: Box<dyn Decoder>, piece: &Piece, program: &Program, cache: &Cache) -> Self {
+        let lacked =
+            cache_keys(piece, program).into_iter().flatten().enumerate().filter(|(_, key)| !cache.contains(*key));
+        let writers = lacked.map(|(at, key)| (at, key, ColumnWriter::default())).collect();
+        Self::new(Rows::Decoded(decoder, writers), piece, program)
     }
 
     fn new(rows: Rows, piece: &Piece, program: &Program) -> Self {
@@ -123,17 +126,10 @@ impl PieceReader {
 
     /// After the last batch: caches the columns if they are whole. Gives how many parts of the file were skipped.
     pub fn close(self, cache: &mut Cache) -> usize {
-        let Rows::Decoded(decoder, kept) = self.rows else { return 0 };
-        if let Some((keys, batches, _)) = kept
-            && decoder.skipped_parts() == 0
-            && batches.iter().map(|batch| batch.rows).sum::<usize>() >= MIN_CACHED_ROWS
-        {
-            for (at, key) in keys.into_iter().enumerate() {
-                if !cache.contains(key) {
-                    let parts: Vec<&Column> = batches.iter().map(|batch| &batch.columns[at]).collect();
-                    cache.put(key, Item::Column(Column::concat(&parts)));
-                }
-            }
+        let Rows::Decoded(decoder, writers) = self.rows else { return 0 };
+        for (_, key, ColumnWriter { mut bytes, .. }) in writers.into_iter().filter(|_| decoder.skipped_parts() == 0) {
+            bytes.shrink_to_fit();
+            cache.put(key, Item::Bytes(bytes.into()));
         }
         decoder.skipped_parts()
     }
@@ -142,19 +138,25 @@ impl PieceReader {
 impl Rows {
     fn next_batch(&mut self) -> Result<Option<Batch>> {
         match self {
-            Self::Decoded(decoder, kept) => {
-                let batch = decoder.next_batch()?;
-                if let (Some(batch), Some((_, batches, bytes))) = (&batch, &mut *kept) {
-                    *bytes += batch.byte_size();
-                    batches.push(batch.clone());
+            Self::Decoded(decoder, writers) => {
+                let Some(batch) = decoder.next_batch()? else { return Ok(None) };
+                let packed = writers
+                    .iter()
+                    .map(|(at, _, writer)| writer.bytes.len().saturating_add(batch.columns[*at].byte_size()));
+                if decoder.skipped_parts() > 0 || packed.fold(0, usize::saturating_add) > MAX_CACHED_BYTES {
+                    writers.clear();
                 }
-                kept.take_if(|(.., bytes)| *bytes > MAX_CACHED_BYTES);
-                Ok(batch)
+                writers.iter_mut().for_each(|(at, _, writer)| writer.write(&batch.columns[*at]));
+                Ok(Some(batch))
             }
-            Self::Cached(all, read) => {
-                let rows = BATCH_ROWS.min(all.rows - *read);
-                *read += rows;
-                Ok((rows > 0).then(|| all.slice(*read - rows, rows)))
+            Self::Cached(readers) => {
+                let next = readers.iter_mut().map(|(reader, rest)| rest.take().or_else(|| reader.next()));
+                let Some(mut columns) = next.collect::<Option<Vec<Column>>>() else { return Ok(None) };
+                let rows = columns.iter().map(Column::len).min().unwrap_or(0);
+                for (column, (_, rest)) in columns.iter_mut().zip(readers).filter(|(column, _)| column.len() > rows) {
+                    (*rest, *column) = (Some(column.slice(rows, column.len() - rows)), column.slice(0, rows));
+                }
+                Ok(Some(Batch::new(columns, rows)))
             }
         }
     }

@@ -7,13 +7,17 @@ use skep_evaluator::{Evaluator, bind_aggregate, cast_arguments};
 use skep_functions::{Accumulator, Aggregate};
 use skep_plan::operator::{self as plan, GroupMode};
 use skep_plan::{Expr, Op};
-use skep_types::{Batch, Column, HiveType, KeyTable};
+use skep_types::{Batch, Column, HiveType, KeyTable, Layout};
 
 use super::{Operator, Setup};
 use crate::outbox::Outbox;
 
-/// A mapper emits what it has and starts again when its keys take this much memory.
-const FLUSH_BYTES: usize = 32 << 20;
+/// A mapper emits what it has and starts again when that takes this much memory.
+const FLUSH_BYTES: usize = 64 << 20;
+/// If this many rows made nearly as many groups, a mapper stops looking for equal keys and leaves that to the reducers.
+const TRIAL_ROWS: usize = 1 << 14;
+/// What a call is taken to keep for a group, if it does not keep the values themselves.
+const STATE_BYTES: usize = 32;
 
 pub struct GroupBy {
     /// The keys, then each call's inputs.
@@ -27,12 +31,18 @@ pub struct GroupBy {
     /// The keys of the groups, in the order of their ids.
     keys: Vec<Batch>,
     calls: Vec<Call>,
+    rows_seen: usize,
+    /// Each row is now a group of its own.
+    has_given_up: bool,
+    /// Of `keys`, and of the values that calls such as `collect_list` keep.
+    kept_bytes: usize,
 }
 
 struct Call {
     accumulator: Box<dyn Accumulator>,
     inputs: Range<usize>,
     merges: bool,
+    keeps_values: bool,
     distinct: Option<Distinct>,
 }
 
@@ -43,13 +53,19 @@ impl GroupBy {
         for (call, partial) in &plan.calls {
             let Aggregate { parameters, state, accumulator, .. } =
                 bind_aggregate(&call.name, &call.arguments, setup.context)?;
-            let start = inputs.len();
+            let (start, keeps_values) = (inputs.len(), has_list(&state));
             match partial {
                 Some(id) => inputs.push(Expr::new(Op::Column(*id), state, Vec::new())),
                 None => inputs.extend(cast_arguments(&call.arguments, &parameters, setup.context)?),
             }
             let distinct = (call.distinct && partial.is_none()).then(|| Distinct::new(&parameters));
-            calls.push(Call { accumulator, inputs: start..inputs.len(), merges: partial.is_some(), distinct });
+            calls.push(Call {
+                accumulator,
+                inputs: start..inputs.len(),
+                merges: partial.is_some(),
+                keeps_values,
+                distinct,
+            });
         }
         let key_types: Vec<HiveType> =
             setup.output[..setup.output.len() - calls.len()].iter().map(|(_, ty)| ty.clone()).collect();
@@ -62,21 +78,35 @@ impl GroupBy {
             mode: plan.mode,
             keys: Vec::new(),
             calls,
+            rows_seen: 0,
+            has_given_up: false,
+            kept_bytes: 0,
         })
     }
 
     fn group_count(&self) -> usize {
-        if self.key_types.is_empty() { 1 } else { self.table.len() }
+        match &self.keys[..] {
+            [keys] if self.has_given_up => keys.rows,
+            _ if self.key_types.is_empty() => 1,
+            _ => self.table.len(),
+        }
     }
 
     fn number(&mut self, keys: Batch) -> Vec<u32> {
         if keys.columns.is_empty() {
             return vec![0; keys.rows];
         }
+        if self.has_given_up {
+            let groups = (0..keys.rows as u32).collect();
+            self.keys.push(keys);
+            return groups;
+        }
         let (groups, new_rows) = self.table.insert(&keys.columns, keys.rows);
         if !new_rows.is_empty() {
             // Copied, or a few keys would pin the whole block that they were read from.
-            self.keys.push(Batch::concat(&[keys.gather(&new_rows)]));
+            let new = Batch::concat(&[keys.gather(&new_rows)]);
+            self.kept_bytes += new.byte_size();
+            self.keys.push(new);
         }
         groups
     }
@@ -84,8 +114,9 @@ impl GroupBy {
     fn add(&mut self, keys: Batch, inputs: &[Column]) -> Result<()> {
         let groups = self.number(keys);
         let count = self.group_count();
-        for Call { accumulator, inputs: range, merges, distinct } in &mut self.calls {
+        for Call { accumulator, inputs: range, merges, keeps_values, distinct } in &mut self.calls {
             let inputs = &inputs[range.clone()];
+            self.kept_bytes += inputs.iter().filter(|_| *keeps_values).map(Column::byte_size).sum::<usize>();
             match distinct {
                 Some(distinct) => distinct.update(accumulator.as_mut(), &groups, count, inputs)?,
                 None if *merges => accumulator.merge(&groups, count, &inputs[0])?,
@@ -109,9 +140,10 @@ impl GroupBy {
         if count == 0 {
             return Ok(None);
         }
-        self.table = KeyTable::new(&self.key_types);
-        let keys = std::mem::take(&mut self.keys);
-        let mut columns = if keys.is_empty() { Vec::new() } else { Batch::concat(&keys).columns };
+        (self.table, self.kept_bytes, self.rows_seen) = (KeyTable::new(&self.key_types), 0, 0);
+        let mut keys = std::mem::take(&mut self.keys);
+        let keys = if keys.len() > 1 { Some(Batch::concat(&keys)) } else { keys.pop() };
+        let mut columns = keys.map_or(Vec::new(), |keys| keys.columns);
         for Call { accumulator, .. } in &mut self.calls {
             let is_final = self.mode == GroupMode::Final;
             columns.push(if is_final { accumulator.take_results(count)? } else { accumulator.take_states(count)? });
@@ -131,7 +163,25 @@ impl Operator for GroupBy {
                 }
             }
         }
-        if self.mode == GroupMode::Hash && self.table.byte_size() > FLUSH_BYTES { self.take_groups() } else { Ok(None) }
+        if self.mode != GroupMode::Hash {
+            return Ok(None);
+        }
+        let is_on_trial = self.sets.is_none() && self.rows_seen < TRIAL_ROWS;
+        self.rows_seen += batch.rows;
+        let gives_up = is_on_trial && self.rows_seen >= TRIAL_ROWS && self.table.len() > self.rows_seen / 10 * 9;
+        if !(gives_up || self.has_given_up || self.held_bytes() > FLUSH_BYTES) {
+            return Ok(None);
+        }
+        let groups = self.take_groups();
+        self.has_given_up |= gives_up;
+        groups
+    }
+
+    fn held_bytes(&self) -> usize {
+        let distinct =
+            self.calls.iter().filter_map(|call| call.distinct.as_ref()).map(|Distinct(table)| table.byte_size());
+        let states = self.table.len() * self.calls.len() * STATE_BYTES;
+        (self.kept_bytes + states).saturating_mul(2).saturating_add(self.table.byte_size() + distinct.sum::<usize>())
     }
 
     fn finish(&mut self, _: &mut Outbox) -> Result<Option<Batch>> {
@@ -141,6 +191,10 @@ impl Operator for GroupBy {
         }
         self.take_groups()
     }
+}
+
+fn has_list(ty: &HiveType) -> bool {
+    ty.layout() == Layout::List || ty.child_types().iter().any(has_list)
 }
 
 /// Lets each group's accumulator see each value once.

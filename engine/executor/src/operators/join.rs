@@ -9,8 +9,9 @@ use skep_plan::ColumnId;
 use skep_plan::logical::JoinKind;
 use skep_plan::operator as plan;
 use skep_plan::task::TaskInput;
-use skep_types::{BATCH_ROWS, Batch, Column, Direction, NULL_ROW, sorted_rows};
+use skep_types::{BATCH_ROWS, Batch, Column, Direction, NULL_ROW, set_rows, sorted_rows};
 
+use super::key_index::Hits;
 use super::{HeldTable, Operator, Setup, position};
 use crate::outbox::Outbox;
 
@@ -27,6 +28,7 @@ pub struct Join {
     probe: Option<Probe>,
     /// A full join whose order is seen holds back its output and the keys of it, to put the unmatched rows in place.
     backlog: Option<(Vec<Batch>, Vec<Batch>)>,
+    backlog_bytes: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -40,11 +42,14 @@ enum Origin {
 struct Probe {
     batch: Batch,
     keys: Batch,
-    found: Vec<u32>,
+    hits: Hits,
+    /// For each row, whether it has had a match. Empty in an inner join, which need not know.
     matched: Vec<bool>,
-    /// The row that is being paired, and how many of its matches it has had.
-    row: usize,
+    /// The hit that is being paired, and how many of its matches it has had.
+    hit: usize,
     taken: usize,
+    /// The rows before this have had all their matches.
+    settled: u32,
 }
 
 /// Row numbers of both sides.
@@ -80,26 +85,31 @@ impl Join {
             no_rows: super::concat(&[], setup.input),
             probe: None,
             backlog: (is_full && is_sorted).then(Default::default),
+            backlog_bytes: 0,
             held,
         })
     }
 
     /// About a batch of the next pairs whose keys are equal.
     fn next_candidates(&self, probe: &mut Probe) -> Pairs {
+        if self.held.is_unique {
+            let Hits { rows, classes } = std::mem::take(&mut probe.hits);
+            return Pairs { streamed: rows, held: self.held.first_matches(classes) };
+        }
         let mut pairs = Pairs { streamed: Vec::with_capacity(BATCH_ROWS), held: Vec::with_capacity(BATCH_ROWS) };
         let one_is_enough = !self.kind.emits_right();
-        while probe.row < probe.batch.rows {
-            let mut matches = &self.held.matches(probe.found[probe.row])[probe.taken..];
-            if one_is_enough && (self.residual.is_none() || probe.matched[probe.row]) {
-                matches = &matches[..matches.len().min(1)];
+        while let Some(&row) = probe.hits.rows.get(probe.hit) {
+            let mut matches = &self.held.matches(probe.hits.classes[probe.hit])[probe.taken..];
+            if one_is_enough && probe.matched[row as usize] {
+                matches = &[];
             }
             let room = BATCH_ROWS - pairs.held.len();
-            matches.iter().take(room).for_each(|&held| pairs.push(probe.row as u32, held));
+            matches.iter().take(room).for_each(|&held| pairs.push(row, held));
             if matches.len() > room {
                 probe.taken += room;
                 break;
             }
-            (probe.row, probe.taken) = (probe.row + 1, 0);
+            (probe.hit, probe.taken) = (probe.hit + 1, 0);
         }
         pairs
     }
@@ -108,8 +118,12 @@ impl Join {
         let mut pairs = self.next_candidates(probe);
         if let Some((predicate, reads)) = &mut self.residual {
             let passes = predicate.evaluate_one(&pairs.assemble(reads, &probe.batch, &self.held.batch))?.trues();
-            let keep = |rows: &[u32]| passes.set_indices().map(|at| rows[at]).collect();
+            let passes = set_rows(&passes);
+            let keep = |rows: &[u32]| passes.iter().map(|&at| rows[at as usize]).collect();
             pairs = Pairs { streamed: keep(&pairs.streamed), held: keep(&pairs.held) };
+        }
+        if self.kind == JoinKind::Inner {
+            return Ok(pairs);
         }
         for &row in &pairs.streamed {
             if std::mem::replace(&mut probe.matched[row as usize], true) && self.kind == JoinKind::Single {
@@ -127,6 +141,7 @@ impl Join {
 
     fn emit(&mut self, batch: Batch, keys: impl FnOnce() -> Batch) -> Batch {
         let Some((batches, batch_keys)) = &mut self.backlog else { return batch };
+        self.backlog_bytes += batch.byte_size();
         batches.push(batch.clone());
         batch_keys.push(keys());
         batch.slice(0, 0)
@@ -136,20 +151,22 @@ impl Join {
 impl Operator for Join {
     fn push(&mut self, batch: Batch, _: &mut Outbox) -> Result<Option<Batch>> {
         let keys = Batch::new(self.keys.evaluate(&batch)?, batch.rows);
-        let found = self.held.find(&keys.columns, keys.rows);
-        self.probe = Some(Probe { matched: vec![false; batch.rows], batch, keys, found, row: 0, taken: 0 });
+        let (hits, matched) =
+            (self.held.find(&keys), vec![false; if self.kind == JoinKind::Inner { 0 } else { batch.rows }]);
+        self.probe = Some(Probe { matched, batch, keys, hits, hit: 0, taken: 0, settled: 0 });
         self.more()
     }
 
     fn more(&mut self) -> Result<Option<Batch>> {
         let Some(mut probe) = self.probe.take() else { return Ok(None) };
-        let first = probe.row;
         let matches = self.next_matches(&mut probe)?;
-        let settled = first as u32..probe.row as u32;
+        let settled = probe.settled..probe.hits.rows.get(probe.hit).copied().unwrap_or(probe.batch.rows as u32);
+        probe.settled = settled.end;
         let is_matched = |row: &u32| probe.matched[*row as usize];
         let alone = |streamed| Pairs { streamed, held: Vec::new() };
         let pairs = match self.kind {
             JoinKind::Inner => matches,
+            JoinKind::Semi if self.held.is_unique => alone(matches.streamed),
             JoinKind::Semi => alone(settled.filter(is_matched).collect()),
             JoinKind::Anti => alone(settled.filter(|row| !is_matched(row)).collect()),
             JoinKind::Mark(_) => {
@@ -163,7 +180,7 @@ impl Operator for Join {
         };
         let batch = pairs.assemble(&self.output, &probe.batch, &self.held.batch);
         let batch = self.emit(batch, || probe.keys.gather(&pairs.streamed));
-        self.probe = (probe.row < probe.batch.rows).then_some(probe);
+        self.probe = ((probe.settled as usize) < probe.batch.rows).then_some(probe);
         Ok(Some(batch))
     }
 
@@ -178,6 +195,10 @@ impl Operator for Join {
         let keys = Batch::concat(&keys);
         let ascending: Vec<_> = keys.columns.iter().map(|key| (key, Direction::ASCENDING)).collect();
         Ok(Some(Batch::concat(&batches).gather(&sorted_rows(&ascending, keys.rows))))
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.held.byte_size.saturating_add(self.backlog_bytes.saturating_mul(3))
     }
 }
 

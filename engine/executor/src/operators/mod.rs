@@ -6,6 +6,7 @@ mod group_by;
 mod grouping;
 mod held_table;
 mod join;
+mod key_index;
 mod reduce_output;
 mod row_by_row;
 mod script;
@@ -39,6 +40,11 @@ pub trait Operator {
     /// The input has ended.
     fn finish(&mut self, _outbox: &mut Outbox) -> Result<Option<Batch>> {
         Ok(None)
+    }
+
+    /// Roughly the memory that it needs for what it has been given, the copies that finishing takes included.
+    fn held_bytes(&self) -> usize {
+        0
     }
 
     /// It will emit nothing more, whatever is pushed.

@@ -7,8 +7,8 @@ use skep_evaluator::Evaluator;
 use skep_java::Random;
 use skep_plan::operator::{self as plan, Partitioning, Schema};
 use skep_plan::task::{Channel, Routing};
-use skep_types::hash::{RowHash, bucket_of};
-use skep_types::{BATCH_ROWS, Batch, Column, Direction, sorted_rows};
+use skep_types::hash::{RowHash, bucket_of, spread};
+use skep_types::{BATCH_ROWS, Batch, Column, Comparison, Direction, set_rows, sorted_rows};
 
 use super::grouping::{run_starts, runs, split_by_class};
 use super::{Operator, Setup, concat, position, sort_order, spill_order};
@@ -16,6 +16,9 @@ use crate::outbox::{Outbox, Stream};
 
 /// Up to this many rows from one mapper, ties leave in the order that Hadoop's sort gives them.
 const TIE_ORDER_ROWS: usize = 10_000;
+/// Rows are gathered up to this number or size before they are dealt out, so that no part gets tiny batches.
+const DEAL_ROWS: usize = 1 << 15;
+const DEAL_BYTES: usize = 4 << 20;
 /// Above this, keeping only the top rows saves too little to pay for sorting them twice.
 const MAX_TOP: u64 = 100_000;
 /// The seed of Hive's scatter.
@@ -28,11 +31,14 @@ pub struct ReduceOutput {
     routing: Routing,
     scatter: Random,
     top: Option<usize>,
-    /// Zero in a task that sees only part of a mapper's rows, which keep their order.
-    tie_order_rows: usize,
-    /// Rows held back for `top` or for the order of ties, and the part of each.
+    /// The first sort key of the last of the top rows so far. A row that is past it cannot be among them.
+    cutoff: Option<Column>,
+    /// The task sees only part of a mapper's rows, which then keep their order.
+    is_partial: bool,
+    /// Rows held back, and the part of each.
     waiting: Vec<Batch>,
     waiting_parts: Vec<u32>,
+    waiting_bytes: usize,
     streams: BTreeMap<usize, Stream>,
 }
 
@@ -45,7 +51,9 @@ impl ReduceOutput {
             routing: setup.spec.program.routing,
             scatter: Random::new(SCATTER_SEED),
             top: plan.top.filter(|&top| top <= MAX_TOP).map(|top| top as usize),
-            tie_order_rows: if setup.spec.is_partial { 0 } else { TIE_ORDER_ROWS },
+            cutoff: None,
+            is_partial: setup.spec.is_partial,
+            waiting_bytes: 0,
             waiting: Vec::new(),
             waiting_parts: Vec::new(),
             streams: BTreeMap::new(),
@@ -64,19 +72,15 @@ impl ReduceOutput {
             Partitioning::Random => (0..batch.rows).map(|_| self.scatter.next_bits(32) as i32).collect(),
             Partitioning::Hash { columns, murmur } => {
                 let positions: Vec<usize> = columns.iter().map(|&id| position(&self.schema, id)).collect();
-                let types = positions.iter().map(|&at| &self.schema[at].1);
-                let hash = if *murmur { RowHash::Murmur3 } else { RowHash::HashCode };
-                hash.rows(&batch.project(&positions).columns, types, batch.rows)
+                let types: Vec<_> = positions.iter().map(|&at| &self.schema[at].1).collect();
+                let keys = batch.project(&positions).columns;
+                if let Routing::Parts(_) = self.routing {
+                    return spread(&keys, &types, batch.rows, count);
+                }
+                if *murmur { RowHash::Murmur3 } else { RowHash::HashCode }.rows(&keys, types, batch.rows)
             }
         };
-        match self.routing {
-            Routing::Reducers(_) => hashes.into_iter().map(|hash| bucket_of(hash, count)).collect(),
-            // Hive's hash of a number is the number, so it is mixed first.
-            Routing::Parts(_) => {
-                let part = |hash: i32| (u64::from((hash as u32).wrapping_mul(0x9E37_79B1)) * u64::from(count)) >> 32;
-                hashes.into_iter().map(|hash| part(hash) as u32).collect()
-            }
-        }
+        hashes.into_iter().map(|hash| bucket_of(hash, count)).collect()
     }
 
     fn send(&mut self, batch: &Batch, parts: &[u32], outbox: &mut Outbox) {
@@ -88,10 +92,12 @@ impl ReduceOutput {
     }
 
     fn take_waiting(&mut self) -> (Batch, Vec<u32>) {
+        self.waiting_bytes = 0;
         (concat(&std::mem::take(&mut self.waiting), &self.schema), std::mem::take(&mut self.waiting_parts))
     }
 
     fn wait(&mut self, batch: Batch, parts: &[u32]) {
+        self.waiting_bytes = self.waiting_bytes.saturating_add(batch.byte_size());
         self.waiting.push(batch);
         self.waiting_parts.extend(parts);
     }
@@ -100,7 +106,31 @@ impl ReduceOutput {
         let (batch, parts) = self.take_waiting();
         let mut order = sort_order(&batch, &self.schema, &self.plan.sort);
         order.truncate(top);
-        (batch.gather(&order), order.iter().map(|&row| parts[row as usize]).collect())
+        pick(&batch, &parts, &order)
+    }
+
+    /// The first sort key's column, and how a row compares with the cutoff if it is past it.
+    fn first_key<'a>(&self, batch: &'a Batch) -> (&'a Column, Comparison) {
+        let (id, direction) = self.plan.sort[0];
+        let past = if direction.descending { Comparison::Less } else { Comparison::Greater };
+        (&batch.columns[position(&self.schema, id)], past)
+    }
+
+    fn push_for_top(&mut self, top: usize, mut batch: Batch, mut parts: Vec<u32>) {
+        if let Some(cutoff) = &self.cutoff {
+            let (key, past) = self.first_key(&batch);
+            (batch, parts) =
+                pick(&batch, &parts, &set_rows(&!&key.compare(past, &cutoff.slice(0, batch.rows)).trues()));
+        }
+        if batch.rows > 0 {
+            // Copied, or a few rows would pin the whole block that they were read from.
+            self.wait(Batch::concat(&[batch]), &parts);
+        }
+        if self.waiting_parts.len() > 2 * top + BATCH_ROWS / 4 {
+            let (batch, parts) = self.take_top(top);
+            self.cutoff = top.checked_sub(1).map(|last| self.first_key(&batch).0.gather(&[last as u32; BATCH_ROWS]));
+            self.wait(batch, &parts);
+        }
     }
 
     fn take_in_spill_order(&mut self) -> (Batch, Vec<u32>) {
@@ -115,38 +145,40 @@ impl ReduceOutput {
         for (&row, ties) in sorted.iter().zip(runs(&run_starts(&in_order, batch.rows))) {
             ranks[row as usize] = ties.start;
         }
-        let order = spill_order::rows_by_rank(&ranks);
-        (batch.gather(&order), order.iter().map(|&row| parts[row as usize]).collect())
+        pick(&batch, &parts, &spill_order::rows_by_rank(&ranks))
     }
+}
+
+fn pick(batch: &Batch, parts: &[u32], rows: &[u32]) -> (Batch, Vec<u32>) {
+    (batch.gather(rows), rows.iter().map(|&row| parts[row as usize]).collect())
 }
 
 impl Operator for ReduceOutput {
     fn push(&mut self, batch: Batch, outbox: &mut Outbox) -> Result<Option<Batch>> {
         let batch = Batch::new(self.columns.evaluate(&batch)?, batch.rows);
         let parts = self.parts(&batch);
-        if !self.streams.is_empty() {
-            self.send(&batch, &parts, outbox);
+        if let Some(top) = self.top {
+            self.push_for_top(top, batch, parts);
             return Ok(None);
         }
         self.wait(batch, &parts);
-        match self.top {
-            Some(top) if self.waiting_parts.len() > 2 * top + BATCH_ROWS => {
-                let (batch, parts) = self.take_top(top);
-                self.wait(batch, &parts);
-            }
-            None if self.waiting_parts.len() > self.tie_order_rows => {
-                let (batch, parts) = self.take_waiting();
-                self.send(&batch, &parts, outbox);
-            }
-            _ => {}
+        if self.waiting_parts.len() > DEAL_ROWS || self.waiting_bytes > DEAL_BYTES {
+            let (batch, parts) = self.take_waiting();
+            self.send(&batch, &parts, outbox);
         }
         Ok(None)
     }
 
+    fn held_bytes(&self) -> usize {
+        self.waiting_bytes.saturating_mul(2)
+    }
+
     fn finish(&mut self, outbox: &mut Outbox) -> Result<Option<Batch>> {
+        let has_all = !self.is_partial && self.streams.is_empty();
         let (batch, parts) = match self.top {
             Some(top) => self.take_top(top),
-            None => self.take_in_spill_order(),
+            None if has_all && self.waiting_parts.len() <= TIE_ORDER_ROWS => self.take_in_spill_order(),
+            None => self.take_waiting(),
         };
         self.send(&batch, &parts, outbox);
         std::mem::take(&mut self.streams).into_values().for_each(|stream| stream.close(outbox));

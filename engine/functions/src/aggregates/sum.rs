@@ -269,7 +269,7 @@ impl Accumulator for Total {
 
     fn take_states(&mut self, group_count: usize) -> Result<Column> {
         let sums = match self.is_exact() {
-            true => take_all(&mut self.exact, group_count).into(),
+            true => cast::narrowed(take_all(&mut self.exact, group_count).into()),
             false => take_all(&mut self.approximate, group_count).into(),
         };
         Ok(Column::new(Data::Struct(vec![self.counts.take_results(group_count)?, sums]), None))

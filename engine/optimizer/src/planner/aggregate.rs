@@ -58,8 +58,9 @@ impl Planner<'_> {
             stream = self.partially(stream, &mut stage, GroupMode::Partials, Vec::new(), None)?;
             sort_by = stage.key_exprs();
         }
-        let exchange =
-            Exchange::by(Some(stage.key_exprs()), ascending(&sort_by), demand.order_or(ReduceOrder::Unobserved));
+        let is_one_row = stage.keys.is_empty() && !keeps_order;
+        let order = if is_one_row { Demand::ANY_ORDER } else { demand }.order_or(ReduceOrder::Unobserved);
+        let exchange = Exchange::by(Some(stage.key_exprs()), ascending(&sort_by), order);
         let stream = self.builder.shuffle(stream, exchange).0;
 
         let output: Vec<ColumnId> =

@@ -19,6 +19,8 @@ use frames::Layout;
 
 /// Whole partitions are computed once this many rows are waiting.
 const CHUNK_ROWS: usize = 1 << 16;
+/// For a row's partition, peers, frame and partial results.
+const WORKING_BYTES_PER_ROW: usize = 64;
 
 pub struct Window {
     schema: Schema,
@@ -28,6 +30,7 @@ pub struct Window {
     calls: Vec<WindowCall>,
     waiting: Vec<Batch>,
     waiting_rows: usize,
+    waiting_bytes: usize,
 }
 
 impl Window {
@@ -45,6 +48,7 @@ impl Window {
             calls: calls.to_vec(),
             waiting: Vec::new(),
             waiting_rows: 0,
+            waiting_bytes: 0,
         }
     }
 
@@ -53,7 +57,7 @@ impl Window {
             return Ok(None);
         }
         let mut batch = Batch::concat(&std::mem::take(&mut self.waiting));
-        self.waiting_rows = 0;
+        (self.waiting_rows, self.waiting_bytes) = (0, 0);
         let order: Vec<usize> = self.order_by.iter().map(|&(at, _)| at).collect();
         let partition_starts = run_starts(&batch.project(&self.partition_by).columns, batch.rows);
         let peer_starts = &partition_starts | &run_starts(&batch.project(&order).columns, batch.rows);
@@ -132,12 +136,18 @@ impl Operator for Window {
             batch = batch.slice(start, batch.rows - start);
         }
         self.waiting_rows += batch.rows;
+        self.waiting_bytes = self.waiting_bytes.saturating_add(batch.byte_size());
         self.waiting.push(batch);
         Ok(computed)
     }
 
     fn finish(&mut self, _: &mut Outbox) -> Result<Option<Batch>> {
         self.compute_waiting()
+    }
+
+    fn held_bytes(&self) -> usize {
+        let working = self.waiting_rows.saturating_mul(WORKING_BYTES_PER_ROW + 16 * self.calls.len());
+        self.waiting_bytes.saturating_add(working)
     }
 }
 
