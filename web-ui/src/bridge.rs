@@ -83,6 +83,12 @@ extern "C" {
     #[wasm_bindgen(js_name = sampleFiles)]
     pub fn sample_files() -> JsValue;
 
+    #[wasm_bindgen(js_name = connectedServer)]
+    pub fn connected_server() -> Option<String>;
+    /// It takes only `request`.
+    #[wasm_bindgen(js_name = openBridge)]
+    pub fn open_bridge() -> Skep;
+
     #[wasm_bindgen(catch, js_name = loadCourse)]
     pub async fn load_course() -> Result<JsValue, JsValue>;
     /// Only once the course has loaded.

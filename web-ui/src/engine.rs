@@ -7,10 +7,10 @@ use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use gloo_timers::callback::Timeout;
 use js_sys::{Object, Uint8Array};
-use skep_protocol::{Answer, Disk, Event, Failure, Location, Reply, Request, decode, encode};
+use skep_protocol::{Answer, Disk, Event, Failure, Location, Reply, Request, Text, decode, encode};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortSignal, Blob};
-use yew::Callback;
+use yew::{AttrValue, Callback};
 
 use crate::bridge::{self, Skep, object};
 
@@ -19,7 +19,7 @@ const EVENT_MILLISECONDS: u32 = 60;
 
 /// Calls made before the engine has started wait for it.
 #[derive(Clone)]
-pub struct Engine(Shared<LocalBoxFuture<'static, Result<Started, Failure>>>);
+pub struct Engine(Shared<LocalBoxFuture<'static, Result<Started, Failure>>>, Option<AttrValue>);
 
 #[derive(Clone)]
 struct Started {
@@ -35,14 +35,23 @@ impl PartialEq for Engine {
 }
 
 impl Engine {
-    /// Puts the sample in a warehouse that is empty.
+    /// Puts the sample in a warehouse that is empty. On a page that `skep serve --connect` served, it is that server.
     pub fn with_sample(name: String) -> Self {
-        Self(start_workbench(name).boxed_local().shared())
+        Self(start_workbench(name).boxed_local().shared(), bridge::connected_server().map(AttrValue::from))
+    }
+
+    /// The address of the HiveServer2 that runs the statements, unless they run here in the sandbox.
+    pub fn server(&self) -> Option<&AttrValue> {
+        self.1.as_ref()
+    }
+
+    pub fn is_sandbox(&self) -> bool {
+        self.1.is_none()
     }
 
     /// Unless it `is_lasting`, the warehouse is in memory.
     pub fn named(name: String, is_lasting: bool) -> Self {
-        Self(start(name, is_lasting).boxed_local().shared())
+        Self(start(name, is_lasting).boxed_local().shared(), None)
     }
 
     pub async fn close(&self) {
@@ -131,6 +140,9 @@ async fn start(name: String, is_lasting: bool) -> Result<Started, Failure> {
 }
 
 async fn start_workbench(name: String) -> Result<Started, Failure> {
+    if bridge::connected_server().is_some() {
+        return Ok(Started { skep: bridge::open_bridge(), storage_trouble: None });
+    }
     let Started { skep, storage_trouble } = start(name, true).await?;
     let directories = vec![(Location::home(), 1), (Location::warehouse(), 1)];
     if let Reply::Listings(listings) = send(&skep, &Request::List { directories }, &Object::new()).await?
@@ -163,5 +175,9 @@ fn uri(file: &Location) -> String {
 pub fn thrown(error: JsValue) -> Failure {
     let error: js_sys::Error = error.unchecked_into();
     let line = error.message().as_string().unwrap_or_default();
-    Failure { cancelled: error.name() == "AbortError", ..Failure::new(&line) }
+    let hint = (error.name() == "NetworkError").then(|| Text {
+        en: "Start it again in your terminal, and open the link that it prints. Your scripts are saved.".into(),
+        zh: "请在终端中重新启动它，并打开它输出的链接。你的脚本已保存。".into(),
+    });
+    Failure { cancelled: error.name() == "AbortError", hint, ..Failure::new(&line) }
 }

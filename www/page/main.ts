@@ -2,6 +2,7 @@
 import { showPage } from 'skep-web-ui';
 import { embed } from '../embed/element';
 import { writeSnippet } from '../embed/snippet';
+import { connectedServer, openBridge } from './bridge';
 import { loadCourse, markdownToHtml } from './course';
 import { Editor } from './editor';
 import { sampleFiles } from './sample';
@@ -23,7 +24,20 @@ function siteAddress(): string {
   return ownRoot ? location.href.replace(/[?#].*/s, '') : new URL('index.html', SkepSite.base).href;
 }
 
-export const page = { Editor, askToKeepStorage, copyText, download, embed, loadCourse, markdownToHtml, sampleFiles, siteAddress, writeSnippet };
+export const page = {
+  Editor,
+  askToKeepStorage,
+  connectedServer,
+  copyText,
+  download,
+  embed,
+  loadCourse,
+  markdownToHtml,
+  openBridge,
+  sampleFiles,
+  siteAddress,
+  writeSnippet,
+};
 globalThis.SkepPage = page;
 
 if (ownRoot) {

@@ -34,6 +34,8 @@ pub enum Mode {
     Command(Vec<String>),
     Lesson(Vec<String>),
     HiveServer2(Vec<String>),
+    Serve(Vec<String>),
+    Export(Vec<String>),
     /// `sh` alone. With `-i` it `echoes` the prompts and lines of a pipe, as a terminal would show them.
     Shell {
         echoes: bool,
@@ -49,7 +51,8 @@ pub struct Place {
 }
 
 pub fn usage() -> String {
-    skep_shell::HIVE_USAGE.replacen("hive", "skep", 1) + OWN_USAGE + "\n" + crate::lesson::USAGE
+    let own = [OWN_USAGE, crate::export::USAGE, "\n", crate::serve::USAGE, "\n", crate::lesson::USAGE];
+    skep_shell::HIVE_USAGE.replacen("hive", "skep", 1) + &own.concat()
 }
 
 impl Arguments {
@@ -86,6 +89,8 @@ impl Arguments {
             | ["hive", "--service", "hiveserver2", after @ ..] => {
                 Mode::HiveServer2(after.iter().map(|&argument| argument.into()).collect())
             }
+            ["serve", ..] => Mode::Serve(rest.split_off(1)),
+            ["export", ..] => Mode::Export(rest.split_off(1)),
             ["sh"] | ["sh", "-i"] => Mode::Shell { echoes: rest.len() > 1 },
             [first, ..] if COMMANDS.contains(first) => Mode::Command(rest),
             _ => Mode::Command([vec!["hive".into()], rest].concat()),

@@ -3,9 +3,11 @@
 mod arguments;
 mod batch;
 mod disk;
+mod export;
 mod hiveserver2;
 mod host;
 mod lesson;
+mod serve;
 mod store;
 mod terminal;
 mod threads;
@@ -39,10 +41,14 @@ fn run(Arguments { mode, place }: Arguments) -> Result<u8> {
     if let Mode::HiveServer2(arguments) = &mode {
         return hiveserver2::run(arguments, &place);
     }
+    if let Mode::Serve(arguments) = &mode {
+        return serve::run(arguments);
+    }
     let mut session = block_on(host::open(&place))?;
     skep_shell::attach(&mut session);
     match mode {
         Mode::Command(command) => terminal::run(session, Some(&command), false),
+        Mode::Export(arguments) => block_on(export::run(&mut session, &arguments)),
         Mode::Shell { echoes } => terminal::run(session, None, echoes),
         _ => {
             let served = block_on(batch::serve(&mut session)).map_err(|cause| Error::system(cause.to_string()));

@@ -3,6 +3,7 @@
 mod analyze;
 mod avro_schema;
 mod client;
+mod cluster;
 mod commands;
 mod dfs;
 mod escape;
@@ -29,6 +30,7 @@ mod workspace;
 mod write;
 
 pub use client::Client;
+pub use cluster::{ClusterExport, ExportedFile};
 pub use escape::{Captured, ShellEscape};
 pub use history::UndoStep;
 pub use host::{Cancel, Clock, Host};

@@ -84,7 +84,7 @@ impl Session {
     }
 
     /// Adds an entry that holds the next `count` of `blocks`.
-    async fn add_to_zip(
+    pub(crate) async fn add_to_zip(
         &self,
         zip: &mut ZipArchiveWriter<&mut dyn Write>,
         name: &str,
@@ -193,9 +193,9 @@ impl Session {
 }
 
 /// Blocks in order. A browser's store reads many at once in little more time than one.
-struct ReadAhead {
-    unread: VecDeque<Block>,
-    read: VecDeque<Buffer>,
+pub(crate) struct ReadAhead {
+    pub unread: VecDeque<Block>,
+    pub read: VecDeque<Buffer>,
 }
 
 impl ReadAhead {
@@ -249,14 +249,14 @@ impl<'a> Archive<'a> {
     }
 }
 
-fn check_size(lengths: impl Iterator<Item = u64>) -> Result<()> {
+pub(crate) fn check_size(lengths: impl Iterator<Item = u64>) -> Result<()> {
     if lengths.fold(0, u64::saturating_add) <= MAX_BYTES {
         return Ok(());
     }
     Err(Error::system(format!("A workspace file can hold up to {} GiB of data", MAX_BYTES >> 30)))
 }
 
-fn failed(cause: impl Display) -> Error {
+pub(crate) fn failed(cause: impl Display) -> Error {
     Error::system(format!("The workspace could not be exported: {cause}"))
 }
 

@@ -1,5 +1,29 @@
 //! Writes names and strings so that they are read back as they were.
 
+use crate::tokens::{Kind, tokenize};
+use crate::unescape::unescape;
+
+pub enum Token<'a> {
+    /// Its value.
+    String(String),
+    /// As it was written.
+    Other(&'a str),
+}
+
+/// For writing HiveQL anew. Whatever lies between two tokens, comments and hints included, becomes one space.
+pub fn tokens(sql: &str) -> Vec<Token<'_>> {
+    let (mut tokens, mut end) = (Vec::new(), 0);
+    for token in tokenize(sql).list.iter().filter(|token| !matches!(token.kind, Kind::Hint | Kind::End)) {
+        if token.span.start > end && end > 0 {
+            tokens.push(Token::Other(" "));
+        }
+        let text = token.span.text(sql);
+        tokens.push(if token.kind == Kind::String { Token::String(unescape(text)) } else { Token::Other(text) });
+        end = token.span.end;
+    }
+    tokens
+}
+
 /// In backticks only if it needs them.
 pub fn identifier(name: &str) -> String {
     let is_word = name.starts_with(|first: char| first.is_ascii_lowercase())

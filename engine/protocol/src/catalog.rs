@@ -55,8 +55,8 @@ pub struct TableDetail {
     /// A view has none.
     pub location: Option<Location>,
     pub format: String,
-    pub files: u32,
-    pub bytes: u64,
+    /// A server knows it only from statistics, which it may lack.
+    pub size: Option<Size>,
     pub buckets: Option<Buckets>,
     /// Directories that look like partitions, which MSCK REPAIR would add.
     pub unregistered: u32,
@@ -83,7 +83,12 @@ pub struct PartitionPage {
 pub struct PartitionView {
     /// Such as `year=2024/month=01`.
     pub name: String,
-    pub location: Location,
+    /// A server gives only names.
+    pub directory: Option<(Location, Size)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
     pub files: u32,
     pub bytes: u64,
 }

@@ -92,6 +92,8 @@ pub enum Request {
     },
 
     ResetWorkspace,
+    /// Answered by [`Reply::ClusterExport`].
+    ExportForCluster,
 
     /// Answered by [`Reply::Lesson`]. Runs nothing.
     ReadLesson {
@@ -114,8 +116,10 @@ pub enum Request {
         answer: String,
     },
 
-    /// Answered by [`Reply::Catalog`].
-    Catalog,
+    /// Answered by [`Reply::Catalog`]. A server may leave out the columns of all tables but those `opened`.
+    Catalog {
+        opened: Vec<TableName>,
+    },
     /// Answered by [`Reply::Table`].
     Table {
         table: TableName,
@@ -160,6 +164,11 @@ pub enum Reply {
     ImportPrepared {
         script: String,
         table: TableName,
+    },
+    ClusterExport {
+        zip: Vec<u8>,
+        /// What was left out, and why.
+        notes: Vec<Text>,
     },
     /// Commits, oldest first.
     Undoable(Vec<u64>),

@@ -36,7 +36,7 @@ pub fn read_head(source: &mut impl BufRead) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
-fn header<'a>(headers: &[Header<'a>], name: &str) -> Option<&'a str> {
+pub fn header<'a>(headers: &[Header<'a>], name: &str) -> Option<&'a str> {
     let header = headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
     Some(str::from_utf8(header.value).unwrap_or_default())
 }

@@ -13,6 +13,7 @@ mod wire;
 
 pub use calls::{Call, Reply, Service};
 pub use client::{Client, Endpoint, Transport};
+pub use http::{header, read_head};
 pub use server::{Door, Limits, Login, serve};
 pub use wire::Bytes;
 

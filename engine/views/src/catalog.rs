@@ -7,7 +7,7 @@ use skep_error::{Error, Result};
 use skep_hdfs::Uri;
 use skep_metastore::{Column, Table};
 use skep_protocol::{
-    Buckets, Catalog, ColumnView, DatabaseView, PartitionPage, PartitionView, TableDetail, TableKind, TableName,
+    Buckets, Catalog, ColumnView, DatabaseView, PartitionPage, PartitionView, Size, TableDetail, TableKind, TableName,
     TableView,
 };
 use skep_types::StorageFormat;
@@ -66,8 +66,7 @@ pub fn detail(session: &Session, name: &TableName) -> Result<TableDetail> {
         table: view(table),
         location: own.as_ref().map(location),
         format: format_name(&table.storage.format),
-        files: files as u32,
-        bytes,
+        size: (!table.is_view()).then_some(Size { files: files as u32, bytes }),
         buckets: table.storage.bucketing.as_ref().map(|bucketing| Buckets {
             columns: bucketing.columns.clone(),
             bytes: bucket_sizes(session, &directories, bucketing.count),
@@ -124,7 +123,7 @@ pub fn partitions(session: &Session, name: &TableName, filter: &str, start: u32,
     let page = matching.into_iter().skip(start as usize).take(count as usize).map(|(name, partition)| {
         let directory: Uri = partition.location.parse()?;
         let (files, bytes) = session.files().data_summary(&directory)?;
-        Ok(PartitionView { name, location: location(&directory), files: files as u32, bytes })
+        Ok(PartitionView { name, directory: Some((location(&directory), Size { files: files as u32, bytes })) })
     });
     Ok(PartitionPage { total, partitions: page.collect::<Result<_>>()? })
 }

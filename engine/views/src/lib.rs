@@ -16,14 +16,17 @@ mod wizard;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use skep_driver::Session;
+use skep_driver::{Outcome, Output, Session};
 use skep_error::{Language, Result};
 use skep_lesson::Lesson;
-use skep_protocol::{Answer, Event, Reply, Request};
+use skep_protocol::{Answer, Event, Reply, Request, ResultSummary};
 use skep_shell::Shell;
 
+pub use crate::catalog::format_name;
+pub use crate::editor::{Names, Positions, check, complete};
 use crate::results::Results;
 use crate::run::Reporter;
+pub use crate::run::chosen_statements;
 
 #[derive(Default)]
 pub struct Views {
@@ -36,6 +39,13 @@ impl Views {
     /// Empty until the terminal has been opened, and while it runs a command.
     pub fn terminal(&self) -> &Cell<Option<Shell>> {
         &self.shell
+    }
+
+    /// Keeps rows that came from elsewhere than a session. Their ids start from `seed`.
+    pub fn keep(&self, output: Output, seed: u64) -> ResultSummary {
+        let mut results = self.results.borrow_mut();
+        results.number_from(seed);
+        results.keep(&Outcome { output, ..Outcome::default() })
     }
 
     /// Answers a request that needs no session, so that rows still scroll while a statement runs.
@@ -84,7 +94,7 @@ impl Views {
             }
             Request::Check { script } => Reply::Problems(editor::check(&script, Some(session))),
             Request::Complete { script, cursor, language } => {
-                Reply::Completions(editor::complete(session, &script, cursor, language))
+                Reply::Completions(editor::complete(Names::of(session), &script, cursor, language))
             }
             Request::List { directories } => Reply::Listings(files::list(session, directories)),
             Request::Preview { file, limit } => Reply::Preview(files::preview(session, &file, limit).await?),
@@ -103,6 +113,10 @@ impl Views {
             Request::Undoable => Reply::Undoable(session.undoable().collect()),
             Request::Undo { commit } => session.undo(commit).await.map(|_| Reply::Done)?,
             Request::ResetWorkspace => session.reset_workspace().await.map(|()| Reply::Done)?,
+            Request::ExportForCluster => {
+                let export = session.plan_cluster_export().await?;
+                Reply::ClusterExport { zip: session.zip_cluster_export(&export).await?, notes: export.notes }
+            }
             Request::ReadLesson { markdown, language } => Reply::Lesson(Lesson::parse(&markdown, language)?.view),
             Request::PrepareLesson { markdown } => {
                 let lesson = Lesson::parse(&markdown, Language::En)?;
@@ -121,7 +135,7 @@ impl Views {
                 let lesson = Lesson::parse(&markdown, Language::En)?;
                 Reply::Mistake(skep_lesson::check_answer(session, &lesson, lesson.exercise(&exercise)?, &answer).await?)
             }
-            Request::Catalog => Reply::Catalog(catalog::catalog(session)),
+            Request::Catalog { .. } => Reply::Catalog(catalog::catalog(session)),
             Request::Table { table } => Reply::Table(Box::new(catalog::detail(session, &table)?)),
             Request::Sample { table } => {
                 let outcome = catalog::sample(session, &table).await?;

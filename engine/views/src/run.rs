@@ -26,7 +26,7 @@ pub async fn run(session: &mut Session, script: &str, scope: Scope, reporter: &R
     session.watcher = None;
 }
 
-fn chosen_statements(script: &str, scope: Scope) -> Vec<ScriptStatement> {
+pub fn chosen_statements(script: &str, scope: Scope) -> Vec<ScriptStatement> {
     match scope {
         Scope::All => split_script(script),
         Scope::Selection(range) => {

@@ -30,7 +30,10 @@ pub fn results_panel(env: &Env, statement: Option<&Shared<Statement>>) -> Html {
         (Some(failure), _) if failure.cancelled => empty(
             Icon::Stop,
             t!(env, "Cancelled", "已取消"),
-            t!(env, "The statement changed nothing.", "这条语句没有改动任何内容。"),
+            match &failure.hint {
+                Some(hint) if !env.engine.is_sandbox() => env.say(hint),
+                _ => t!(env, "The statement changed nothing.", "这条语句没有改动任何内容。"),
+            },
         ),
         (Some(failure), _) => failure_view(env, failure, excerpt(statement, failure).unwrap_or_default()),
         (None, Some(result)) => html! { <ResultView key={result.id.0} result={result.clone()} {milliseconds} /> },

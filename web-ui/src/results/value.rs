@@ -27,6 +27,7 @@ pub fn ValueView(Props { result, arrangement, cell, on_close }: &Props) -> Html 
     let value = if let Some(Reply::Rows(rows)) = answer.reply() { rows.cells.iter().flatten().next() } else { None };
     let content = match value {
         None => pending(&env, &answer),
+        Some(None) if !env.engine.is_sandbox() => span("null", "NULL"),
         Some(None) => {
             html! { <>{span("null", "NULL")}<WhyNull result={result.id} arrangement={arrangement.clone()} cell={*cell} /></> }
         }

@@ -105,6 +105,7 @@ pub enum Dialog {
     Shared(AttrValue),
     Embed,
     ImportWorkspace,
+    ExportForCluster,
     Reset,
 }
 

@@ -11,6 +11,9 @@ const LONGEST_RECORDED: usize = 16_000;
 pub const WELCOME: [(&str, &str); 2] =
     [("Welcome", include_str!("../../../www/welcome/en.hql")), ("欢迎", include_str!("../../../www/welcome/zh.hql"))];
 
+const WELCOME_TO_SERVER: [&str; 2] =
+    [include_str!("../../../www/welcome/server-en.hql"), include_str!("../../../www/welcome/server-zh.hql")];
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
@@ -70,8 +73,9 @@ impl Default for Saved {
 }
 
 impl Saved {
-    pub fn first_visit(language: Language) -> Self {
+    pub fn first_visit(language: Language, is_sandbox: bool) -> Self {
         let (name, text) = WELCOME[language as usize];
+        let text = if is_sandbox { text } else { WELCOME_TO_SERVER[language as usize] };
         Self { scripts: vec![Script { id: 1, name: name.into(), text: text.into(), closed: false }], ..Self::default() }
     }
 

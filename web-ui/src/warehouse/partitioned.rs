@@ -17,7 +17,7 @@ pub struct Props {
 pub fn PartitionedTables(Props { reads }: &Props) -> Html {
     let env = use_env();
     let chosen = use_local::<Option<usize>>();
-    let answer = use_answer(Some(Request::Catalog));
+    let answer = use_answer(Some(Request::Catalog { opened: Vec::new() }));
     let Some(Reply::Catalog(catalog)) = answer.reply() else { return pending(&env, &answer) };
     let mut tables = Vec::new();
     for database in &catalog.databases {

@@ -1,6 +1,6 @@
 //! A table's partitions with their locations and sizes, a page at a time.
 
-use skep_protocol::{PartitionView, Reply, Request};
+use skep_protocol::{PartitionView, Reply, Request, Size};
 use yew::prelude::*;
 
 use super::table_detail::Props;
@@ -27,22 +27,24 @@ pub fn Partitions(Props { name }: &Props) -> Html {
         use_answer(Some(Request::Partitions { table: name.clone(), filter: filter.clone(), start, count: PAGE }));
     let Some(Reply::Partitions(page)) = answer.reply() else { return pending(&env, &answer) };
 
-    let largest = page.partitions.iter().map(|partition| partition.bytes).max().unwrap_or(0);
+    let largest = page.partitions.iter().filter_map(|partition| Some(partition.directory.as_ref()?.1.bytes)).max();
     let row = |partition: &PartitionView| {
-        let size = meter(partition.bytes, largest, figures::size(partition.bytes).into());
-        vec![
-            span("code", partition.name.clone()),
-            size,
-            figures::count(partition.files).into(),
-            span("code muted", partition.location.path.clone()),
-        ]
+        let mut cells = vec![span("code", partition.name.clone())];
+        if let Some((location, Size { files, bytes })) = &partition.directory {
+            let size = meter(*bytes, largest.unwrap_or(0), figures::size(*bytes).into());
+            cells.extend([size, figures::count(*files).into(), span("code muted", location.path.clone())]);
+        }
+        cells
     };
-    let headings = vec![
+    let mut headings = vec![
         t!(env, "Partition", "分区"),
         t!(env, "Size", "大小"),
         t!(env, "Files", "文件数"),
         t!(env, "Location", "位置"),
     ];
+    if !env.engine.is_sandbox() {
+        headings.truncate(1);
+    }
     let mut status = figures::counted(&env, page.total.into(), "partition", "个分区").to_string();
     let paged = page.total > PAGE || start > 0;
     if paged {

@@ -1,6 +1,6 @@
 //! One table: its schema, a sample, its partitions and buckets, its properties and its DDL.
 
-use skep_protocol::{Buckets, ColumnView, Reply, Request, TableKind, TableName};
+use skep_protocol::{Buckets, ColumnView, Reply, Request, Size, TableKind, TableName};
 use yew::prelude::*;
 
 use super::partitions::Partitions;
@@ -68,8 +68,10 @@ pub fn TableDetail(Props { name }: &Props) -> Html {
 
     let mut summary = kind_name(&env, view.kind).to_string();
     if view.kind != TableKind::View {
-        let files = figures::counted(&env, detail.files.into(), "file", "个文件");
-        summary += &format!(" · {} · {files} · {}", detail.format, figures::size(detail.bytes));
+        summary += &format!(" · {}", detail.format);
+    }
+    if let Some(Size { files, bytes }) = detail.size {
+        summary += &format!(" · {} · {}", figures::counted(&env, files.into(), "file", "个文件"), figures::size(bytes));
     }
     let query = Action::NewScript {
         name: name.name.clone().into(),

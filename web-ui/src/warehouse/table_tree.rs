@@ -29,7 +29,9 @@ pub fn TableTree() -> Html {
     let env = use_env();
     let local = use_local::<View>();
     let view = local.get();
-    let answer = use_answer(Some(Request::Catalog));
+    let tables = view.toggled.iter().filter(|[_, name, _]| !name.is_empty() && !env.engine.is_sandbox());
+    let opened = tables.map(|[database, name, _]| TableName { database: database.clone(), name: name.clone() });
+    let answer = use_answer(Some(Request::Catalog { opened: opened.collect() }));
     let mut search = None;
     let content = if let Some(Reply::Catalog(catalog)) = answer.reply() {
         let tables: usize = catalog.databases.iter().map(|database| database.tables.len()).sum();
@@ -69,13 +71,15 @@ pub fn TableTree() -> Html {
     } else {
         pending(&env, &answer)
     };
-    let import = Button::new(
-        t!(env, "Make a table from a file", "从文件建表"),
-        env.on(Action::ShowDialog(Some(Dialog::Import(None)))),
-    );
+    let action = if env.engine.is_sandbox() {
+        let import = env.on(Action::ShowDialog(Some(Dialog::Import(None))));
+        Button::new(t!(env, "Make a table from a file", "从文件建表"), import).only(Icon::Wand)
+    } else {
+        Button::new(t!(env, "Refresh", "刷新"), env.on(Action::WarehouseChanged)).look("quiet")
+    };
     html! {
         <section class="panel tables">
-            <div class="toolbar"><h2>{t!(env, "Tables", "表")}</h2>{search}{import.only(Icon::Wand).html()}</div>
+            <div class="toolbar"><h2>{t!(env, "Tables", "表")}</h2>{search}{action.html()}</div>
             <div class="scroller">{content}</div>
         </section>
     }

@@ -20,6 +20,7 @@ pub fn dialog(env: &Env, dialog: &Dialog, state: &State) -> Html {
         Dialog::Delete(target) => delete_dialog(env, target),
         Dialog::EditFile { file, is_new } => html! { <FileEditor {file} {is_new} /> },
         Dialog::ImportWorkspace => html! { <super::workspace::ImportDialog /> },
+        Dialog::ExportForCluster => html! { <super::cluster::ClusterDialog /> },
         Dialog::Import(None) => crate::wizard::file_dialog(env),
         Dialog::Import(Some(file)) => html! { <crate::wizard::Wizard {file} /> },
         Dialog::Reset => super::workspace::reset_dialog(env),

@@ -10,6 +10,9 @@ use crate::state::{Action, Dialog, EngineStatus, State, Theme, WELCOME};
 use crate::widgets::{Button, Icon, menu, span};
 
 pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
+    if !env.engine.is_sandbox() {
+        return bar(env, state, theme, Html::default(), Html::default());
+    }
     let saved = state.saved.clone();
     let export = with!([env] move |_| {
         super::workspace::export(env.clone(), to_json(&*saved));
@@ -22,6 +25,7 @@ pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
             .icon(Icon::Hive),
         ask(t!(env, "Embed this", "嵌入到网页"), Icon::Code, Dialog::Embed),
         Button::new(t!(env, "Export workspace", "导出工作区"), export).icon(Icon::Download).disabled(env.busy),
+        ask(t!(env, "Export for a cluster", "导出到集群"), Icon::Database, Dialog::ExportForCluster),
         ask(t!(env, "Import workspace", "导入工作区"), Icon::Upload, Dialog::ImportWorkspace),
         ask(t!(env, "Reset everything", "全部重置"), Icon::Trash, Dialog::Reset),
     ];
@@ -66,13 +70,26 @@ pub fn bar(env: &Env, state: &State, theme: Theme, links: Html, menu: Html) -> H
     html! {
         <header>
             <h1>{Icon::Hive.html()}{"Skep"}</h1>
-            {span("version", "Apache Hive 3.1.3")}
-            {storage_badge(env, state)}
+            if let Some(address) = env.engine.server() {
+                {server_badge(env, address)}
+            } else {
+                {span("version", "Apache Hive 3.1.3")}
+                {storage_badge(env, state)}
+            }
             {links}
             {Button::new(its_name.into(), env.on(Action::SetLanguage(other_language))).look("quiet").html()}
             {Button::new(label, env.on(Action::SetTheme(other_theme))).only(icon).html()}
             {menu}
         </header>
+    }
+}
+
+fn server_badge(env: &Env, address: &str) -> Html {
+    let warning = t!(env, "Statements run there, and cannot be undone", "语句在该服务器上运行，无法撤销");
+    html! {
+        <span class="server">
+            <strong>{t!(env, "Server {address}", "服务器 {address}")}</strong>{span("version", warning)}
+        </span>
     }
 }
 

@@ -1,5 +1,6 @@
 //! The whole app: the warehouse on the left, scripts above, and their output below. On a phone, one at a time.
 
+mod cluster;
 pub mod dialogs;
 pub mod header;
 mod library;
@@ -44,8 +45,9 @@ pub fn Workbench(Props { footing }: &Props) -> Html {
     };
     let ondrop = with!([env] move |event: DragEvent| {
         // The editor takes a text file's contents for itself.
-        if !event.default_prevented() {
-            event.prevent_default();
+        let is_upload = !event.default_prevented() && env.engine.is_sandbox();
+        event.prevent_default();
+        if is_upload {
             env.upload(event.data_transfer().and_then(|data| data.files()), Location::home());
         }
     });
@@ -62,7 +64,7 @@ pub fn Workbench(Props { footing }: &Props) -> Html {
                     {stopped(&env, failure)}
                 } else {
                     <main>
-                        <div class="sidebar"><TableTree /><FileTree {reads} {shown} /></div>
+                        <div class="sidebar"><TableTree />if env.engine.is_sandbox() { <FileTree {reads} {shown} /> }</div>
                         <Splitter label={t!(env, "Width of the warehouse pane", "仓库面板的宽度")} upright=true size={sidebar}
                             least=180 most={page.0 / 2} on_resize={env.actions.reform(Action::ResizeSidebar)} />
                         <div class="stack">

@@ -15,8 +15,11 @@ use crate::widgets::{Button, Icon, Tab, choice, span, tabs};
 
 pub fn output(env: &Env, state: &State) -> Html {
     let tab = |panel, label| Tab::new(label, state.panel == panel, env.on(Action::ShowPanel(panel)));
-    let always = [Panel::Results, Panel::Plan, Panel::Changes, Panel::Log, Panel::Terminal];
-    let mut panels = Vec::from(always.map(|panel| tab(panel, name(env, panel))));
+    let always: &[Panel] = match env.engine.is_sandbox() {
+        true => &[Panel::Results, Panel::Plan, Panel::Changes, Panel::Log, Panel::Terminal],
+        false => &[Panel::Results, Panel::Log],
+    };
+    let mut panels: Vec<_> = always.iter().map(|&panel| tab(panel, name(env, panel))).collect();
     panels.extend(state.subject.as_ref().map(|subject| {
         let (icon, name) = match subject {
             Subject::Table(table) => (Icon::Table, &*table.name),

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use skep_protocol::{Failure, Language};
 
+use crate::bridge::connected_server;
 use crate::dom;
 use crate::env::Env;
 use crate::place::{Place, from_json, to_json};
@@ -48,7 +49,7 @@ fn given_script(place: &Place) -> String {
 
 pub fn first_visit(place: &Place, language: Language) -> Saved {
     let is_welcomed = place.embedder.as_ref().is_none_or(|embedder| embedder.is_bare());
-    let mut saved = if is_welcomed { Saved::first_visit(language) } else { Saved::default() };
+    let mut saved = if is_welcomed { Saved::first_visit(language, connected_server().is_none()) } else { Saved::default() };
     saved.follow(&given_script(place));
     saved
 }

@@ -64,7 +64,7 @@ fn cardinality_violation() -> Error {
     ))
 }
 
-fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settings: &Settings) -> Context {
+pub fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settings: &Settings) -> Context {
     Context {
         database: catalog.database.clone(),
         user: files.actor().user.clone(),

@@ -15,6 +15,7 @@ use skep_types::{BATCH_ROWS, Batch, Column, Field, RowId, StorageFormat, Value};
 use super::Snapshot;
 use super::directories::{Directory, Kind, file_number, implied_id};
 use super::write::{VERSION_FILE, event_file_name};
+use crate::Session;
 use crate::execution::Execution;
 use crate::write::Arrival;
 
@@ -60,6 +61,36 @@ impl Rewritten {
     }
 }
 
+pub async fn whole_file<'a>(session: &Session, file: &'a Status) -> Result<Source<'a>> {
+    Ok(Source::whole(file.uri.path(), session.files().read(&file.uri).await?.into()))
+}
+
+pub async fn read_deleted(session: &Session, format: &StorageFormat, files: &[(Directory, Status)]) -> Result<Deleted> {
+    let mut sources = Vec::new();
+    for (_, file) in files {
+        sources.push(whole_file(session, file).await?);
+    }
+    Deleted::read(format, sources)
+}
+
+/// Opens the files of one bucket, which must come oldest first. Each gives the rows that are left, and their ROW__IDs.
+pub fn read_live_rows(
+    format: &StorageFormat,
+    fields: &[Field],
+    deleted: &Rc<Deleted>,
+) -> impl FnMut(Option<Directory>, &Status, Source) -> Result<Box<dyn Decoder>> {
+    let (all, mut numbered) = (Vec::from_iter(0..fields.len()), BTreeMap::<RowId, i64>::new());
+    move |directory, file, source| {
+        let mut implied = implied_id(directory, file);
+        if let Some(first) = &mut implied {
+            let so_far = numbered.entry(*first).or_default();
+            first.row = *so_far;
+            *so_far += acid::count_rows(format, source.clone())?;
+        }
+        acid::decoder(format, fields, &all, source, Reading { implied, deleted: deleted.clone(), gives_ids: true })
+    }
+}
+
 impl Execution<'_, '_> {
     /// For an ALTER TABLE that [`skep_ddl::files_to_merge`] has checked.
     pub async fn merge_files(&mut self, statement: &AlterTable) -> Result<()> {
@@ -86,7 +117,7 @@ impl Execution<'_, '_> {
         let Subject { location, format, fields } = Subject::of(&table, partition.as_deref())?;
         let all = Vec::from_iter(0..fields.len());
         for file in self.files().data_files(&location)? {
-            let mut from = skep_formats::decoder(&format, &fields, &all, self.whole_file(&file).await?)?;
+            let mut from = skep_formats::decoder(&format, &fields, &all, whole_file(self.session, &file).await?)?;
             let mut to = self.new_file(skep_formats::encoder(&format, &fields)?);
             while let Some(mut batch) = from.next_batch()? {
                 emptied.iter().for_each(|&at| batch.columns[at] = Column::all_null(&fields[at].ty, batch.rows));
@@ -134,11 +165,7 @@ impl Execution<'_, '_> {
         let merged = |kind| Directory { kind, first, last, statement: None };
         let (rows, gone) = (merged(if major { Kind::Base } else { Kind::Delta }), merged(Kind::DeleteDelta));
 
-        let mut sources = Vec::new();
-        for (_, file) in &deletes {
-            sources.push(self.whole_file(file).await?);
-        }
-        let (mut deleted, mut written) = (Deleted::read(&subject.format, sources)?, Vec::new());
+        let (mut deleted, mut written) = (read_deleted(self.session, &subject.format, &deletes).await?, Vec::new());
         if !major {
             let ids = std::mem::take(&mut deleted);
             written.extend(self.write_deletes(subject, ids, last).await?.into_iter().map(|file| (gone, file)));
@@ -178,10 +205,6 @@ impl Execution<'_, '_> {
         Ok(())
     }
 
-    async fn whole_file<'a>(&self, file: &'a Status) -> Result<Source<'a>> {
-        Ok(Source::whole(file.uri.path(), self.session.files().read(&file.uri).await?.into()))
-    }
-
     fn new_file(&mut self, encoder: Box<dyn Encoder>) -> Rewritten {
         Rewritten { encoder, blocks: self.files().block_writer() }
     }
@@ -202,8 +225,11 @@ impl Execution<'_, '_> {
         let (mut joined, all) =
             (self.new_file(skep_formats::encoder(format, fields)?), Vec::from_iter(0..fields.len()));
         for file in files.iter().filter(|file| file.length > 0) {
-            self.copy_rows(skep_formats::decoder(format, fields, &all, self.whole_file(file).await?)?, &mut joined)
-                .await?;
+            self.copy_rows(
+                skep_formats::decoder(format, fields, &all, whole_file(self.session, file).await?)?,
+                &mut joined,
+            )
+            .await?;
         }
         joined.finish().await
     }
@@ -215,19 +241,10 @@ impl Execution<'_, '_> {
         files: &[(Option<Directory>, &Status)],
         deleted: &Rc<Deleted>,
     ) -> Result<Content> {
-        let (mut joined, all) =
-            (self.new_file(acid::encoder(format, fields, Events::Moves)?), Vec::from_iter(0..fields.len()));
-        let mut numbered = BTreeMap::<RowId, i64>::new();
+        let mut joined = self.new_file(acid::encoder(format, fields, Events::Moves)?);
+        let mut rows = read_live_rows(format, fields, deleted);
         for &(directory, file) in files.iter().filter(|(_, file)| file.length > 0) {
-            let source = self.whole_file(file).await?;
-            let mut implied = implied_id(directory, file);
-            if let Some(first) = &mut implied {
-                let so_far = numbered.entry(*first).or_default();
-                first.row = *so_far;
-                *so_far += acid::count_rows(format, source.clone())?;
-            }
-            let reading = Reading { implied, deleted: deleted.clone(), gives_ids: true };
-            self.copy_rows(acid::decoder(format, fields, &all, source, reading)?, &mut joined).await?;
+            self.copy_rows(rows(directory, file, whole_file(self.session, file).await?)?, &mut joined).await?;
         }
         joined.finish().await
     }

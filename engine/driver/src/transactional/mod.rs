@@ -4,5 +4,6 @@ mod compaction;
 mod directories;
 mod write;
 
-pub(crate) use directories::Snapshot;
+pub(crate) use compaction::{read_deleted, read_live_rows, whole_file};
+pub(crate) use directories::{Directory, Snapshot, file_number};
 pub(crate) use write::number_loaded_files;

@@ -3,7 +3,7 @@
 use skep_driver::Session;
 use skep_error::Language;
 use skep_hdfs::Disk;
-use skep_metastore::Table;
+use skep_metastore::{Metastore, Table};
 use skep_parser::is_reserved;
 use skep_protocol::{Candidate, CandidateKind, Completions, byte_offset, utf16_length};
 use skep_types::HiveType;
@@ -12,7 +12,23 @@ use super::scan::{Place, is_word_character, places, words};
 
 const MOST_PATHS: usize = 500;
 
-pub fn complete(session: &Session, script: &str, cursor: u32, language: Language) -> Completions {
+/// Where candidates come from.
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    pub metastore: &'a Metastore,
+    /// The current one.
+    pub database: &'a str,
+    /// For paths and the values of settings, which are unknown on a server.
+    pub session: Option<&'a Session>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(session: &'a Session) -> Self {
+        Self { metastore: session.metastore(), database: &session.client.catalog.database, session: Some(session) }
+    }
+}
+
+pub fn complete(names: Names, script: &str, cursor: u32, language: Language) -> Completions {
     let cursor = byte_offset(script, cursor);
     let (mut start, mut end, mut last) = (0, script.len(), Place::Code);
     for (offset, character, place) in places(script) {
@@ -26,7 +42,7 @@ pub fn complete(session: &Session, script: &str, cursor: u32, language: Language
     }
     let statement = script[start..end].to_ascii_lowercase();
     let words = words(&statement).into_iter().map(|word| (word.start, &statement[word])).collect();
-    let typing = Typing { session, statement: &statement, words, before: &script[start..cursor], language };
+    let typing = Typing { names, statement: &statement, words, before: &script[start..cursor], language };
     let (typed, candidates) = typing.candidates(last);
     Completions { from: utf16_length(&script[..cursor - typed.len()]), candidates }
 }
@@ -36,7 +52,7 @@ fn candidate(kind: CandidateKind, label: &str, detail: impl ToString) -> Candida
 }
 
 struct Typing<'a> {
-    session: &'a Session,
+    names: Names<'a>,
     /// In lower case.
     statement: &'a str,
     /// Each with its offset.
@@ -74,7 +90,7 @@ impl<'a> Typing<'a> {
                 let mut candidates = match previous {
                     "use" | "database" => self.databases(),
                     "from" | "join" | "table" | "into" | "desc" | "describe" | "formatted" | "partitions" | "view" => {
-                        [self.tables(&self.session.client.catalog.database), self.databases()].concat()
+                        [self.tables(self.names.database), self.databases()].concat()
                     }
                     _ => [self.columns_in_scope(), self.functions()].concat(),
                 };
@@ -89,7 +105,7 @@ impl<'a> Typing<'a> {
 
     fn paths(&self, typed: &'a str, disk: Disk) -> (&'a str, Vec<Candidate>) {
         let (directory, name) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-        let files = self.session.files();
+        let Some(files) = self.names.session.map(Session::files) else { return (name, Vec::new()) };
         let children = files.resolve(directory, disk).and_then(|directory| files.list(&directory)).unwrap_or_default();
         let matching = children.iter().filter(|child| child.uri.name().starts_with(name)).take(MOST_PATHS);
         let labels =
@@ -98,23 +114,23 @@ impl<'a> Typing<'a> {
     }
 
     fn settings(&self) -> Vec<Candidate> {
-        let settings = &self.session.client.settings;
+        let value = |key| self.names.session?.client.settings.variable(key);
         skep_settings::known_keys()
-            .map(|(key, _)| candidate(CandidateKind::Setting, key, settings.variable(key).unwrap_or_default()))
+            .map(|(key, _)| candidate(CandidateKind::Setting, key, value(key).unwrap_or_default()))
             .collect()
     }
 
     fn databases(&self) -> Vec<Candidate> {
-        self.session
-            .metastore()
+        self.names
+            .metastore
             .databases()
             .map(|database| candidate(CandidateKind::Database, &database.name, ""))
             .collect()
     }
 
     fn tables(&self, database: &str) -> Vec<Candidate> {
-        self.session
-            .metastore()
+        self.names
+            .metastore
             .tables(database)
             .iter()
             .map(|table| candidate(CandidateKind::Table, &table.name, database))
@@ -132,7 +148,7 @@ impl<'a> Typing<'a> {
                     function.usage.find('(').map_or("", |open| &function.usage[open..]),
                 )
             });
-        let own = self.session.client.catalog.functions.0.iter().map(|script| {
+        let own = self.names.session.iter().flat_map(|session| &session.client.catalog.functions.0).map(|script| {
             let description = script.class().and_then(|class| class.description.as_deref()).unwrap_or_default();
             let name = script.written_name();
             let help = description.replace("_FUNC_", name);
@@ -150,9 +166,8 @@ impl<'a> Typing<'a> {
         let word_after = |at: usize| self.words.get(at + 1).filter(|_| joins(at).is_empty()).map(|word| word.1);
         let source = |(at, (_, name)): (usize, &(usize, &'a str))| {
             let before = at.checked_sub(1)?;
-            let database =
-                if joins(before) == "." { self.words[before].1 } else { &self.session.client.catalog.database };
-            let table = self.session.metastore().table(database, name)?;
+            let database = if joins(before) == "." { self.words[before].1 } else { self.names.database };
+            let table = self.names.metastore.table(database, name)?;
             let alias = if word_after(at) == Some("as") { word_after(at + 1) } else { word_after(at) };
             Some((
                 alias

@@ -7,7 +7,7 @@ mod scan;
 
 use std::ops::Range;
 
-pub use complete::complete;
+pub use complete::{Names, complete};
 use foresight::Foresight;
 use skep_driver::Session;
 use skep_error::{Error, Span, suggested_name, text};
