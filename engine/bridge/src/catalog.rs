@@ -76,12 +76,14 @@ impl Bridge {
     pub(crate) fn complete(&self, script: &str, cursor: u32, language: Language, cancel: &Cancel) -> Completions {
         let script_words = script.to_lowercase();
         let words: HashSet<_> = script_words.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-        let is_near = |catalog: &Catalog, database: &str| database == catalog.current_database || words.contains(database);
+        let is_near =
+            |catalog: &Catalog, database: &str| database == catalog.current_database || words.contains(database);
 
         let catalog = lock(&self.known).catalog.clone();
         let near = catalog.databases.iter().filter(|database| is_near(&catalog, &database.name));
         let named = near.flat_map(|database| {
-            let wanted = database.tables.iter().filter(|table| table.columns.is_empty() && words.contains(&*table.name));
+            let wanted =
+                database.tables.iter().filter(|table| table.columns.is_empty() && words.contains(&*table.name));
             wanted.map(|table| TableName { database: database.name.clone(), name: table.name.clone() })
         });
         if let Some(mut session) = self.idle_session() {
@@ -103,7 +105,8 @@ fn list(session: &mut Session, cancel: &Cancel) -> Result<Catalog, Trouble> {
     let (handle, all) = (line.session.clone(), || Some("%".to_owned()));
     let tables = |types| GetTables { session: handle.clone(), schema: all(), table: all(), types };
     let schemas = line.list(GetSchemas { session: handle.clone(), schema: all() }, cancel)?;
-    let mut databases: BTreeMap<_, _> = schemas.into_iter().filter_map(|row| Some((row.into_iter().next()?, Vec::new()))).collect();
+    let mut databases: BTreeMap<_, _> =
+        schemas.into_iter().filter_map(|row| Some((row.into_iter().next()?, Vec::new()))).collect();
 
     // Hive lists an external table as a TABLE, but can still be asked for those alone.
     let external = line.list(tables(Some(vec!["EXTERNAL_TABLE".into()])), cancel)?;
@@ -130,7 +133,14 @@ fn list(session: &mut Session, cancel: &Cancel) -> Result<Catalog, Trouble> {
 /// Completion reads a metastore, and of that only names, types and comments.
 fn mirror(metastore: &mut Metastore, DatabaseView { name, tables }: &DatabaseView, with_tables: bool) {
     let (owner, location, parameters) = (Principal::User(String::new()), String::new(), BTreeMap::new());
-    metastore.put_database(Database { id: 0, name: name.clone(), comment: None, location, owner: owner.clone(), parameters });
+    metastore.put_database(Database {
+        id: 0,
+        name: name.clone(),
+        comment: None,
+        location,
+        owner: owner.clone(),
+        parameters,
+    });
     let column = |ColumnView { name, hive_type, comment }: &ColumnView| {
         Some(Column { name: name.clone(), ty: skep_parser::parse_type(hive_type).ok()?, comment: comment.clone() })
     };

@@ -39,7 +39,9 @@ pub enum Trouble {
 impl Trouble {
     pub fn failure(self, address: &str) -> Failure {
         let (line, hint) = match &self {
-            Self::Refused(message) => return Failure::new(message.find("FAILED: ").map_or(message, |at| &message[at..])),
+            Self::Refused(message) => {
+                return Failure::new(message.find("FAILED: ").map_or(message, |at| &message[at..]));
+            }
             Self::Login(cause) => (
                 format!("{address} refused the login: {cause}"),
                 text!(
@@ -138,7 +140,11 @@ impl Connection {
     }
 
     /// The rows, as text, of a call about metadata.
-    pub fn list(&mut self, call: impl Call<Reply = Started> + Send + 'static, cancel: &Cancel) -> Result<Vec<Vec<String>>, Trouble> {
+    pub fn list(
+        &mut self,
+        call: impl Call<Reply = Started> + Send + 'static,
+        cancel: &Cancel,
+    ) -> Result<Vec<Vec<String>>, Trouble> {
         whole(self.operate(call, Limit::NONE, cancel, None)?)
     }
 
@@ -220,8 +226,12 @@ impl Connection {
         rows: usize,
         cancel: &Cancel,
     ) -> Result<skep_thrift::rows::RowSet, Trouble> {
-        let call =
-            FetchResults { operation: operation.clone(), orientation: Orientation::NEXT, max_rows: rows as i64, source };
+        let call = FetchResults {
+            operation: operation.clone(),
+            orientation: Orientation::NEXT,
+            max_rows: rows as i64,
+            source,
+        };
         Ok(self.call(call, cancel)?.rows.unwrap_or_default())
     }
 
@@ -241,7 +251,9 @@ impl Connection {
         let (client, reply) = loop {
             match receiver.recv_timeout(POLL) {
                 Ok(answered) => break answered,
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Trouble::Lost("its reply is unreadable".into())),
+                Err(mpsc::RecvTimeoutError::Disconnected) => {
+                    return Err(Trouble::Lost("its reply is unreadable".into()));
+                }
                 Err(_) if !cancel.load(Ordering::Relaxed) => {}
                 Err(_) if cancelled_at.get_or_insert_with(|| self.interrupt()).elapsed() < CANCEL_PATIENCE => {}
                 Err(_) => return Err(Trouble::Cancelled),

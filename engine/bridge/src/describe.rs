@@ -79,9 +79,15 @@ pub fn detail(session: &mut Session, table: &TableName, cancel: &Cancel) -> Resu
         Some("EXTERNAL_TABLE") => TableKind::External,
         _ => TableKind::Managed,
     };
-    let size = || Some(Size { files: find(&parameters, "numFiles")?.parse().ok()?, bytes: find(&parameters, "totalSize")?.parse().ok()? });
+    let size = || {
+        Some(Size {
+            files: find(&parameters, "numFiles")?.parse().ok()?,
+            bytes: find(&parameters, "totalSize")?.parse().ok()?,
+        })
+    };
     let input_format = find(&facts, "InputFormat").unwrap_or_default().into();
-    let telling = |(key, value): &&(String, String)| FACTS.contains(&key.as_str()) && !matches!(&**value, "-1" | "[]" | "null");
+    let telling =
+        |(key, value): &&(String, String)| FACTS.contains(&key.as_str()) && !matches!(&**value, "-1" | "[]" | "null");
     Ok(Box::new(TableDetail {
         table: TableView { name: table.name.clone(), kind, columns, partition_columns },
         location: find(&facts, "Location").map(|uri| Location::new(Disk::Hdfs, uri)),

@@ -67,7 +67,8 @@ impl Exchange<'_> {
         let header = |name| header(request.headers, name).unwrap_or_default();
         // A site that points its own name at this machine still sends that name.
         let host = header("host");
-        if !["127.0.0.1", "localhost"].contains(&host.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches(':'))
+        if !["127.0.0.1", "localhost"]
+            .contains(&host.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches(':'))
         {
             return self.refuse("403 Forbidden");
         }
@@ -79,7 +80,10 @@ impl Exchange<'_> {
             },
             (Some("POST"), Some(_)) if header("origin") != format!("http://{host}") => self.refuse("403 Forbidden"),
             (Some("POST"), Some((bridge, _)))
-                if !constant_time_eq(header("authorization").as_bytes(), format!("Bearer {}", bridge.token).as_bytes()) =>
+                if !constant_time_eq(
+                    header("authorization").as_bytes(),
+                    format!("Bearer {}", bridge.token).as_bytes(),
+                ) =>
             {
                 let hint = text!("Open the whole link that skep serve printed.", "请打开 skep serve 输出的完整链接。");
                 self.fail("401 Unauthorized", Error::command("This tab lacks the bridge's token").with_hint(hint))
@@ -112,7 +116,8 @@ impl Exchange<'_> {
         let sent = thread::scope(|scope| {
             // The parser recurses as deep as it does on the main thread.
             thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || {
-                let answer = bridge.answer(request, &cancel, &|event| drop(sender.send(frame(Frame::Event, &encode(&event)))));
+                let answer =
+                    bridge.answer(request, &cancel, &|event| drop(sender.send(frame(Frame::Event, &encode(&event)))));
                 sender.send(frame(Frame::Answer, &encode(&answer))).ok();
             })?;
             // Nobody is left to see the statement end, or to cancel it.

@@ -105,7 +105,8 @@ impl Bridge {
                 .with_session(cancel, |session| describe::partitions(session, &table, cancel))
                 .map(|names| Reply::Partitions(describe::page(names, &filter, start, count))),
             Request::Sample { table } => {
-                let (query, limit) = (format!("SELECT * FROM {} LIMIT 100", table.quoted()), Limit::rows(self.max_rows));
+                let (query, limit) =
+                    (format!("SELECT * FROM {} LIMIT 100", table.quoted()), Limit::rows(self.max_rows));
                 let rows = self.with_session(cancel, |session| session.line()?.run(&query, limit, cancel, None));
                 rows.map(|rows| Reply::Sample(self.kept.keep(rows.unwrap_or_default())))
             }

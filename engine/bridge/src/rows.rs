@@ -60,9 +60,10 @@ impl Rows {
 
     pub fn into_output(self) -> Output {
         match self.fields.as_slice() {
-            [Field { name, ty: HiveType::String }] if LINES_OF_TEXT.contains(&name.as_str()) => {
-                Output::verbatim(name, self.texts().into_iter().map(|row| row.concat() + "\n").collect::<String>().into())
-            }
+            [Field { name, ty: HiveType::String }] if LINES_OF_TEXT.contains(&name.as_str()) => Output::verbatim(
+                name,
+                self.texts().into_iter().map(|row| row.concat() + "\n").collect::<String>().into(),
+            ),
             _ => Output::rows(self.fields, self.batches),
         }
     }
@@ -83,7 +84,8 @@ fn described(Description { name, ty, .. }: &Description) -> (Field, String) {
         TypeId::BINARY => typed(HiveType::Binary),
         TypeId::DECIMAL => {
             let digits = ty.qualifier(PRECISION).zip(ty.qualifier(SCALE));
-            let decimal = digits.and_then(|(all, scale)| skep_parser::parse_type(&format!("decimal({all},{scale})")).ok());
+            let decimal =
+                digits.and_then(|(all, scale)| skep_parser::parse_type(&format!("decimal({all},{scale})")).ok());
             decimal.map_or_else(|| text("decimal"), typed)
         }
         TypeId::VARCHAR => sized("varchar"),
@@ -111,7 +113,9 @@ fn column(page: &wire::Column, ty: &HiveType, rows: usize) -> Option<Column> {
     {
         (0..rows).map(|row| (!cells.is_null(row)).then(|| convert(cells.values[row]))).collect()
     }
-    let texts = |cells: &Cells<wire::Texts>| (0..rows).map(|row| (!cells.is_null(row)).then(|| cells.values.get(row))).collect();
+    let texts = |cells: &Cells<wire::Texts>| {
+        (0..rows).map(|row| (!cells.is_null(row)).then(|| cells.values.get(row))).collect()
+    };
     Some(match (page, ty) {
         (wire::Column::Boolean(cells), HiveType::Boolean) => numbers(cells, rows, |value| value),
         (wire::Column::TinyInt(cells), HiveType::TinyInt) => numbers(cells, rows, i64::from),
@@ -120,7 +124,9 @@ fn column(page: &wire::Column, ty: &HiveType, rows: usize) -> Option<Column> {
         (wire::Column::BigInt(cells), HiveType::BigInt) => numbers(cells, rows, |value| value),
         (wire::Column::Double(cells), HiveType::Float) => numbers(cells, rows, |value| f64::from(value as f32)),
         (wire::Column::Double(cells), HiveType::Double) => numbers(cells, rows, |value| value),
-        (wire::Column::Text(cells), HiveType::Decimal { .. }) => cast::cast(&texts(cells), &HiveType::String, ty).ok()?,
+        (wire::Column::Text(cells), HiveType::Decimal { .. }) => {
+            cast::cast(&texts(cells), &HiveType::String, ty).ok()?
+        }
         (wire::Column::Text(cells) | wire::Column::Binary(cells), HiveType::String | HiveType::Binary) => texts(cells),
         _ => return None,
     })

@@ -19,7 +19,10 @@ impl Bridge {
         lock(&self.known).outdate();
         for statement in chosen_statements(script, scope) {
             let (text, range, began) = (&statement.text, positions.range(&statement.range), Instant::now());
-            emit(Event::Started { statement: text[..text.floor_char_boundary(LONGEST_SHOWN)].into(), range: Some(range) });
+            emit(Event::Started {
+                statement: text[..text.floor_char_boundary(LONGEST_SHOWN)].into(),
+                range: Some(range),
+            });
             let mut outcome = Outcome::default();
             let failure = self.run_statement(&mut session, text, &mut outcome, cancel, emit).err();
             let failure = failure.map(|failure| located(failure, text, range.from));
@@ -122,7 +125,8 @@ mod tests {
 
     #[test]
     fn progress_is_read_from_the_log() {
-        let found = progress("INFO  : 2024-06-01 10:00:00,298 Stage-2 map = 100%,  reduce = 33%, Cumulative CPU 1.2 sec");
+        let found =
+            progress("INFO  : 2024-06-01 10:00:00,298 Stage-2 map = 100%,  reduce = 33%, Cumulative CPU 1.2 sec");
         assert_eq!(found.map(|it| (it.stage, it.map_percent, it.reduce_percent)), Some(("Stage-2".into(), 100, 33)));
         assert_eq!(progress("INFO  : Compiling command: select 'a map = 5%, reduce = 1%'"), None);
     }
@@ -130,7 +134,8 @@ mod tests {
     #[test]
     fn an_error_is_placed_at_the_word_that_it_names() {
         let statement = "select '茶',\n  '茶' from shop.teas t";
-        let found = |position| place(&format!("FAILED: SemanticException [Error 10001]: Line {position} Table"), statement);
+        let found =
+            |position| place(&format!("FAILED: SemanticException [Error 10001]: Line {position} Table"), statement);
         assert_eq!(found("2:11").map(|span| span.text(statement)), Some("shop.teas"));
         assert_eq!((found("0:0"), found("9:0"), found("1:-1")), (None, None, None));
     }

@@ -23,7 +23,9 @@ impl Site {
         };
         let bytes = fs::read(self.0.join(name.split('/').all(is_plain).then_some(name)?)).ok()?;
         Some(match server {
-            Some(address) if name == PAGE => (content_type(name), connected(&String::from_utf8_lossy(&bytes), address).into()),
+            Some(address) if name == PAGE => {
+                (content_type(name), connected(&String::from_utf8_lossy(&bytes), address).into())
+            }
             _ => (content_type(name), bytes),
         })
     }
@@ -33,7 +35,9 @@ impl Site {
 fn connected(page: &str, address: &str) -> String {
     let mut page = page.to_owned();
     for (opening, closing) in [("<link ", ">"), ("<script src=", "</script>")] {
-        let tags = page.match_indices(opening).filter_map(|(at, _)| Some(&page[at..at + page[at..].find(closing)? + closing.len()]));
+        let tags = page
+            .match_indices(opening)
+            .filter_map(|(at, _)| Some(&page[at..at + page[at..].find(closing)? + closing.len()]));
         let needless = tags.filter(|tag| SANDBOX_ONLY.iter().any(|name| tag.contains(name)));
         page = needless.fold(page.clone(), |page, tag| page.replacen(tag, "", 1));
     }

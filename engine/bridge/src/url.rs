@@ -23,7 +23,8 @@ pub struct Target {
 
 impl Target {
     pub fn parse(url: &str) -> Result<Self> {
-        let rest = url.strip_prefix("jdbc:hive2://").ok_or_else(|| malformed("it does not begin with jdbc:hive2://"))?;
+        let rest =
+            url.strip_prefix("jdbc:hive2://").ok_or_else(|| malformed("it does not begin with jdbc:hive2://"))?;
         let ((rest, variables), mut configuration) = (cut(rest, '#'), Properties::new());
         let (rest, settings) = cut(rest, '?');
         let (rest, options) = cut(rest, ';');
@@ -55,7 +56,8 @@ impl Target {
             (_, true) => Transport::Sasl,
             _ => Transport::NoSasl,
         };
-        let (host, port) = host_and_port(authority).ok_or_else(|| malformed("it needs one host, and perhaps a port"))?;
+        let (host, port) =
+            host_and_port(authority).ok_or_else(|| malformed("it needs one host, and perhaps a port"))?;
         Ok(Self { host: host.into(), port, transport, user, password, configuration })
     }
 
@@ -121,13 +123,18 @@ mod tests {
         assert_eq!((target.address().as_str(), target.user.as_deref()), ("[::1]:10001", Some("ann")));
         assert_eq!(target.transport, Transport::Http { path: "gate".into() });
         let configuration: Vec<_> = target.configuration.iter().map(|(key, value)| format!("{key} {value}")).collect();
-        assert_eq!(configuration, ["set:hiveconf:a.b 1", "set:hiveconf:c x=y", "set:hivevar:day mon", "use:database shop"]);
+        assert_eq!(
+            configuration,
+            ["set:hiveconf:a.b 1", "set:hiveconf:c x=y", "set:hivevar:day mon", "use:database shop"]
+        );
         assert_eq!(Target::parse("jdbc:hive2://node1").unwrap().address(), "node1:10000");
     }
 
     #[test]
     fn a_refusal_never_quotes_the_url() {
-        for rest in ["ann:secret@h", "h/;password=a;secret", "h/;password=a;secret=b", "h/;ssl=true;password=secret", "", "a,b"] {
+        for rest in
+            ["ann:secret@h", "h/;password=a;secret", "h/;password=a;secret=b", "h/;ssl=true;password=secret", "", "a,b"]
+        {
             let error = Target::parse(&format!("jdbc:hive2://{rest}")).err().expect(rest);
             assert!(!error.message().contains("secret"), "{rest}");
         }

@@ -49,7 +49,8 @@ fn given_script(place: &Place) -> String {
 
 pub fn first_visit(place: &Place, language: Language) -> Saved {
     let is_welcomed = place.embedder.as_ref().is_none_or(|embedder| embedder.is_bare());
-    let mut saved = if is_welcomed { Saved::first_visit(language, connected_server().is_none()) } else { Saved::default() };
+    let mut saved =
+        if is_welcomed { Saved::first_visit(language, connected_server().is_none()) } else { Saved::default() };
     saved.follow(&given_script(place));
     saved
 }

@@ -107,7 +107,8 @@ impl Session {
         let mut blocks = ReadAhead { unread, read: VecDeque::new() };
         for file in &export.files {
             let made = self.unheld_bytes(file).await?;
-            let (name, count) = (format!("skep-export/{}", file.name), file.held_blocks().len() + usize::from(made.is_some()));
+            let (name, count) =
+                (format!("skep-export/{}", file.name), file.held_blocks().len() + usize::from(made.is_some()));
             made.into_iter().for_each(|made| blocks.read.push_front(Buffer::from_vec(made)));
             self.add_to_zip(&mut zip, &name, file.rough_length(), count, &mut blocks).await?;
         }
@@ -119,7 +120,9 @@ impl Session {
     async fn unheld_bytes(&self, file: &ExportedFile) -> Result<Option<Vec<u8>>> {
         Ok(match &file.origin {
             Origin::Script(text) => Some(text.clone().into_bytes()),
-            Origin::Stored(status) if self.files().is_on_host(&status.uri) => Some(self.files().read(&status.uri).await?),
+            Origin::Stored(status) if self.files().is_on_host(&status.uri) => {
+                Some(self.files().read(&status.uri).await?)
+            }
             Origin::Stored(_) => None,
             Origin::LiveRows(rows, bucket) => Some(rows.plain_file(self, *bucket).await?),
         })
