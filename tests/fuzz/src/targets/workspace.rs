@@ -81,7 +81,7 @@ pub fn check(input: &[u8]) {
     if block_on(sandbox.session.import_workspace(&zip)).is_err() {
         return assert_eq!(sandbox.generation(), before);
     }
-    sandbox.ask(Request::Catalog).unwrap();
+    sandbox.ask(Request::Catalog { opened: Vec::new() }).unwrap();
     sandbox.run(SETTINGS);
     for name in ["v", "t", "a"] {
         sandbox.ask(Request::Table { table: TableName { database: "default".into(), name: name.into() } }).ok();
