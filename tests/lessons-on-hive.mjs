@@ -27,6 +27,10 @@ for (const lesson of lessons) {
   const cells = parts.flatMap((part) => part.Cell?.hql ?? []);
   const solutions = parts.flatMap((part) => part.Exercise?.solution ?? []);
   const script = [setup.trim(), ...cells, ...solutions].join('\n');
+  if (/\bas javascript named\b|\badd files? .*\.js\b/i.test(script)) {
+    console.log(`${lesson}: not compared, as neither Hive nor the command line runs its JavaScript functions`);
+    continue;
+  }
   const [ours, theirs] = await Promise.all([run(new Batch(skep, ['--memory']), files, script), run(new Batch(hive), files, script)]);
   const differences = ours.map(([sql, answer], at) => [sql, answer, theirs[at][1]]).filter(([, a, b]) => a !== b);
   console.log(`${lesson}: ${ours.length - differences.length} of ${ours.length} statements agree`);

@@ -24,7 +24,9 @@ const [, example] = fs.readFileSync(path.join(root, 'docs/lessons.md'), 'utf8').
 for (const name of fs.readdirSync(path.join(root, 'www/lessons')).filter((file) => file.endsWith('.md'))) {
   test(`the cells and solutions of ${name} work`, () => {
     const { stdout, status } = lesson('check', path.join(root, 'www/lessons', name));
-    assert.match(stdout, /ok, [1-9]\d* exercise/);
+    // tests/browser/udf-workbench.test.mjs runs the lesson that the command line cannot.
+    const needsBrowser = /not checked: 5 cell\(s\) and 3 of 3 exercise\(s\), whose JavaScript needs the browser/;
+    assert.match(stdout, name.endsWith('your-own-functions.md') ? needsBrowser : /ok, [1-9]\d* exercise/);
     assert.equal(status, 0);
   });
 }
@@ -64,4 +66,11 @@ test('grade marks each file, with answers kept apart and off the real disk', () 
     '',
   ]);
   assert.equal(fs.existsSync(outside), false);
+});
+
+test('grade gives no mark to an answer in JavaScript, rather than 0', () => {
+  const answer = "compile `console.log('Longjing')` as javascript named a.js; select transform (1) using 'node a.js'";
+  write('scripted/1.json', JSON.stringify({ student: 'a', answers: { 'dear-teas': answer } }));
+  const [, row] = lesson('grade', write('lesson.md', example), path.join(scratch, 'scripted')).stdout.split('\r\n');
+  assert.equal(row, '1.json,a,"",0,"dear-teas: Not marked, as JavaScript needs the browser"');
 });

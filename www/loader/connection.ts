@@ -1,4 +1,5 @@
 // The page's end of the line to the coordinator, which it replaces if it dies or will not stop.
+import { openFrame, type FrameOrder } from '../scripts/frame';
 import type { Storage, StorageNews } from './api';
 import { type Engine, NO_WORKER } from './engine';
 import { Memory, type MemoryOrder } from './memory';
@@ -35,6 +36,7 @@ type Notice =
   | { state: [name: string | number, part: ArrayBuffer | undefined][] }
   | { storage: StorageNews }
   | { memory: MemoryOrder }
+  | { frame: FrameOrder }
   | { died: string };
 
 /** The call was lost with its coordinator. The session goes on with another. */
@@ -55,6 +57,8 @@ export class Connection {
   private readonly memory = new Memory();
   private readonly pending = new Map<number, Pending>();
   private worker: Worker | undefined;
+  /** Where the user's scripts run. */
+  private frame: Element | undefined;
   private lastId = 0;
   /** All that the next coordinator needs of the session; see engine/wasm/src/keepsake.rs. */
   private readonly state = new Map<string | number, ArrayBuffer>();
@@ -124,6 +128,7 @@ export class Connection {
     if (this.worker) this.worker.onmessage = null;
     this.worker?.terminate();
     this.worker = undefined;
+    this.frame?.remove();
     for (const call of this.pending.values()) call.reject(reason);
   }
 
@@ -146,7 +151,10 @@ export class Connection {
       call?.reject(cancelled ? call.signal?.reason : new Error(message));
     } else if ('cancelling' in notice) this.clearDeadline();
     else if ('storage' in notice) this.onStorage?.(notice.storage);
-    else if ('state' in notice) {
+    else if ('frame' in notice) {
+      this.frame?.remove();
+      this.frame = openFrame(this.engine, notice.frame);
+    } else if ('state' in notice) {
       for (const [name, part] of notice.state) {
         if (part) this.state.set(name, part);
         else this.state.delete(name);

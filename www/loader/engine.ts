@@ -13,6 +13,8 @@ export interface Engine {
   script: string;
   /** What that URL holds. On `file:` a worker may not use the page's URL, so the coordinator makes its own. */
   source: Blob;
+  /** The download. A module cannot be posted to another origin, so the frame that runs scripts compiles its own. */
+  packed: Blob;
 }
 
 export const NO_WORKER = "Skep could not start a worker; the page must allow 'worker-src blob:'";
@@ -26,7 +28,7 @@ async function download(files: EngineFiles, url: URL): Promise<Response> {
 }
 
 /** The wasm comes as Zstandard, a fifth smaller than a server's gzip. A worker unpacks it, so the page does not stall. */
-async function compile(script: string, downloading: Promise<ArrayBuffer>): Promise<WebAssembly.Module> {
+export async function compile(script: string, downloading: Promise<ArrayBuffer>): Promise<WebAssembly.Module> {
   const worker = new Worker(script);
   try {
     return await new Promise((resolve, reject) => {
@@ -44,7 +46,8 @@ async function load(files: EngineFiles): Promise<Engine> {
   const downloads = await Promise.all([download(files, files.wasm), download(files, files.script)]);
   const source = new Blob([await downloads[1].text()], { type: 'text/javascript' });
   const script = URL.createObjectURL(source);
-  return { module: await compile(script, downloads[0].arrayBuffer()), script, source };
+  const [packed, module] = await Promise.all([downloads[0].clone().blob(), compile(script, downloads[0].arrayBuffer())]);
+  return { module, script, source, packed };
 }
 
 export function loadEngine(files: EngineFiles): Promise<Engine> {

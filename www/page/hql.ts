@@ -27,7 +27,8 @@ function token(stream: StringStream, state: State, keywords: Set<string>): strin
     return stream.peek() === '(' ? 'macroName' : null;
   }
   const next = stream.next();
-  if (next !== "'" && next !== '"') return null;
+  // A backtick that its line does not close opens the code of a COMPILE.
+  if (next !== "'" && next !== '"' && next !== '`') return null;
   state.quote = next;
   return stringBody(stream, state);
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use skep_driver::Session;
 use skep_error::{Class, Error, Language, Result};
-use skep_lesson::{Exercise, Lesson};
+use skep_lesson::{Exercise, Lesson, Unverified, unless_it_needs_browser};
 use skep_protocol::HandIn;
 use skep_types::print::write_spreadsheet_field;
 
@@ -54,10 +54,14 @@ async fn check(session: &Session, files: &[&str]) -> u8 {
     for file in files {
         let verify = async || {
             let lesson = open(file)?;
-            skep_lesson::verify(session, &lesson).await.map(|()| lesson.exercises.len())
+            skep_lesson::verify(session, &lesson).await.map(|unverified| (lesson.exercises.len(), unverified))
         };
         match verify().await {
-            Ok(exercises) => println!("{file}: ok, {exercises} exercise(s)"),
+            Ok((all, Unverified { cells: 0, exercises: 0 })) => println!("{file}: ok, {all} exercise(s)"),
+            Ok((all, Unverified { cells, exercises })) => println!(
+                "{file}: not checked: {cells} cell(s) and {exercises} of {all} exercise(s), whose JavaScript needs the \
+                 browser. The rest is ok"
+            ),
             Err(error) => {
                 println!("{file}: {error}");
                 status = 1;
@@ -67,7 +71,7 @@ async fn check(session: &Session, files: &[&str]) -> u8 {
     status
 }
 
-/// A row for each file: 1 or 0 for each exercise, the total, and the first line of each mistake.
+/// A row for each file: 1, 0 or nothing for each exercise, the total, and the first line of each mistake.
 async fn grade(session: &Session, lesson: &Lesson, folder: &Path) -> Result<Vec<u8>> {
     let entries = fs::read_dir(folder).map_err(|cause| io_error(folder, &cause))?;
     let mut files: Vec<_> =
@@ -86,22 +90,23 @@ async fn grade(session: &Session, lesson: &Lesson, folder: &Path) -> Result<Vec<
         let mut marks = Vec::new();
         for exercise in &lesson.exercises {
             let answer = answers.get(&exercise.view.name);
-            let mistake = match answer {
-                Some(answer) => mistake(session, lesson, exercise, answer).await?,
-                None => None,
+            let checked = match answer {
+                Some(answer) => unless_it_needs_browser(mistake(session, lesson, exercise, answer).await)?,
+                None => Some(None),
             };
-            marks.push(usize::from(answer.is_some() && mistake.is_none()));
+            marks.push(checked.as_ref().map(|mistake| usize::from(answer.is_some() && mistake.is_none())));
+            let mistake = checked.unwrap_or_else(|| Some("Not marked, as JavaScript needs the browser".into()));
             remarks.extend(
                 mistake
                     .map(|mistake| format!("{}: {}", exercise.view.name, mistake.lines().next().unwrap_or_default())),
             );
         }
-        marks.push(marks.iter().sum());
+        marks.push(Some(marks.iter().flatten().sum()));
         let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
         rows.push(
             [name, student]
                 .into_iter()
-                .chain(marks.iter().map(usize::to_string))
+                .chain(marks.iter().map(|mark| mark.map_or_else(String::new, |mark| mark.to_string())))
                 .chain([remarks.join(" | ")])
                 .collect(),
         );

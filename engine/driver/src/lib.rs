@@ -40,4 +40,5 @@ pub use query::{Planned, Progress};
 pub use receipt::{Action, EntryChange, EntryKind, FileChange, Receipt};
 pub use resume::{HistoryMark, Keeper};
 pub use session::Session;
+pub use skep_functions::scripts::needs_browser;
 pub use upkeep::Audit;

@@ -67,38 +67,66 @@ pub async fn check_answer(
     Ok(None)
 }
 
+/// What could not be verified, because it runs JavaScript and this host does not.
+#[derive(Default, PartialEq, Eq)]
+pub struct Unverified {
+    /// The first such cell and those after it, which may build on it.
+    pub cells: usize,
+    pub exercises: usize,
+}
+
 /// For the lesson's author: the cells run in order, each solution passes its checks, and no starter does.
-pub async fn verify(beside: &Session, lesson: &Lesson) -> Result<()> {
+pub async fn verify(beside: &Session, lesson: &Lesson) -> Result<Unverified> {
+    let cells = lesson.view.parts.iter().filter_map(|part| match part {
+        LessonPart::Cell { hql, fails } => Some((hql, *fails)),
+        _ => None,
+    });
+    let mut unverified = Unverified { cells: cells.clone().count(), exercises: 0 };
     let run_cells = async |session: &mut Session| {
         prepare(session, lesson).await?;
-        for part in &lesson.view.parts {
-            let LessonPart::Cell { hql, fails } = part else { continue };
+        for (hql, fails) in cells {
             match (run(session, hql).await?, fails) {
                 (Err(failure), false) => return Err(broken("cell", &failure)),
                 (Ok(_), true) => {
                     return Err(Error::command(format!("This cell is marked `fails`, and succeeds:\n{hql}")));
                 }
-                _ => {}
+                _ => unverified.cells -= 1,
             }
         }
         Ok(())
     };
-    in_sandbox(beside, run_cells).await?;
+    unless_it_needs_browser(in_sandbox(beside, run_cells).await)?;
     for exercise in &lesson.exercises {
-        let view = &exercise.view;
-        if let Some(mistake) =
-            check_answer(beside, lesson, exercise, view.solution.as_deref().unwrap_or_default()).await?
-        {
-            return Err(broken(&format!("solution of {}", view.name), &mistake.message));
-        }
-        if check_answer(beside, lesson, exercise, &view.starter).await?.is_none() {
-            return Err(Error::command(format!("The starter of {} already passes its checks", view.name)));
-        }
+        let verified = unless_it_needs_browser(verify_exercise(beside, lesson, exercise).await)?;
+        unverified.exercises += usize::from(verified.is_none());
+    }
+    Ok(unverified)
+}
+
+async fn verify_exercise(beside: &Session, lesson: &Lesson, exercise: &Exercise) -> Result<()> {
+    let view = &exercise.view;
+    if let Some(mistake) = check_answer(beside, lesson, exercise, view.solution.as_deref().unwrap_or_default()).await? {
+        return Err(broken(&format!("solution of {}", view.name), &mistake.message));
+    }
+    if check_answer(beside, lesson, exercise, &view.starter).await?.is_none() {
+        return Err(Error::command(format!("The starter of {} already passes its checks", view.name)));
     }
     Ok(())
 }
 
-/// What a script gives, or the report of its failure. Only a cancel ends the whole check.
+/// `None` if the check ended at JavaScript that this host cannot run, which makes it neither right nor wrong.
+pub fn unless_it_needs_browser<T>(checked: Result<T>) -> Result<Option<T>> {
+    match checked {
+        Err(error) if is_for_browser(&error) => Ok(None),
+        checked => checked.map(Some),
+    }
+}
+
+fn is_for_browser(error: &Error) -> bool {
+    error.message() == skep_driver::needs_browser().message()
+}
+
+/// What a script gives, or the report of its failure. Only a cancel, or JavaScript that cannot run, ends the whole check.
 type Attempt<T> = Result<Result<T, Text>>;
 
 async fn run(session: &mut Session, script: &str) -> Attempt<Vec<Outcome>> {
@@ -107,7 +135,7 @@ async fn run(session: &mut Session, script: &str) -> Attempt<Vec<Outcome>> {
         return Ok(Ok(outcomes));
     };
     let report = |language| error.report(&outcome.statement, language);
-    if *error.class() == Class::Cancelled {
+    if *error.class() == Class::Cancelled || is_for_browser(error) {
         Err(error.clone())
     } else {
         Ok(Err(Text { en: report(Language::En), zh: report(Language::Zh) }))

@@ -7,5 +7,5 @@ mod fences;
 mod rule;
 mod sandbox;
 
-pub use check::{check_answer, prepare, set_up, verify};
+pub use check::{Unverified, check_answer, prepare, set_up, unless_it_needs_browser, verify};
 pub use document::{Exercise, Lesson, session_part, without_solutions};

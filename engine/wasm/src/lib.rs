@@ -11,6 +11,7 @@ mod keepsake;
 mod page;
 mod pool;
 mod rows;
+mod scripts;
 mod storage;
 mod task_worker;
 mod wire;
@@ -26,5 +27,8 @@ pub fn coordinate(greeting: JsValue) {
 #[wasm_bindgen]
 pub fn work(greeting: JsValue) {
     js::throw_on_panic();
+    if !js::field(&greeting, "scripts").is_undefined() {
+        scripts::install();
+    }
     task_worker::serve(js::field(&greeting, "cacheBytes").as_f64().unwrap_or_default() as usize);
 }

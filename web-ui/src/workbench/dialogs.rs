@@ -1,6 +1,6 @@
 //! The dialogs that name, delete and edit things.
 
-use skep_protocol::{FileEdit, Location, Reply, Request};
+use skep_protocol::{Disk, FileEdit, Location, Reply, Request};
 use yew::prelude::*;
 
 use super::library::Library;
@@ -96,6 +96,29 @@ struct FileProps {
     is_new: bool,
 }
 
+/// What a new `.js` file starts with.
+fn function_template(env: &Env, file: &Location) -> AttrValue {
+    let (advice, path) = (t!(env, "Save this file, then run:", "保存此文件，然后执行："), &file.path);
+    let scheme = if file.disk == Disk::Hdfs { "hdfs://" } else { "" };
+    format!(
+        "// {advice}
+//   ADD FILE {scheme}{path};
+//   CREATE TEMPORARY FUNCTION shout AS 'Shout';
+//   SELECT shout('tea');
+class Shout {{
+  static parameters = ['string'];
+  static returns = 'string';
+
+  evaluate(text) {{
+    if (text === null) return null;
+    return text.toUpperCase() + '!';
+  }}
+}}
+"
+    )
+    .into()
+}
+
 #[component]
 fn FileEditor(FileProps { file, is_new }: &FileProps) -> Html {
     let env = use_env();
@@ -119,7 +142,9 @@ fn FileEditor(FileProps { file, is_new }: &FileProps) -> Html {
         return html! { <Modal {title} wide=true>{empty(Icon::File, refusal, advice)}</Modal> };
     };
 
-    let text = edited.get().clone().unwrap_or_else(|| stored.to_owned().into());
+    let start =
+        if *is_new && file.name().ends_with(".js") { function_template(&env, file) } else { stored.to_owned().into() };
+    let text = edited.get().clone().unwrap_or_else(|| start.clone());
     let save = Callback::from(with!([env, file, text] move |_: bool| {
         env.edit(FileEdit::Write { file: file.clone(), text: text.to_string() }, None);
     }));
@@ -127,7 +152,7 @@ fn FileEditor(FileProps { file, is_new }: &FileProps) -> Html {
         Button::new(t!(env, "Save", "保存"), save.reform(|_| false)).look("primary").title("Ctrl+Enter".into());
     let on_change = edited.on(|edited, text: String| *edited = Some(text.into()));
     html! {
-        <Modal {title} wide=true guarded={text != stored} footer={footer(&env, confirm)}>
+        <Modal {title} wide=true guarded={text != start} footer={footer(&env, confirm)}>
             <TextEditor {handle} label={t!(env, "File editor", "文件编辑器")} {text} {on_change} on_submit={save} />
         </Modal>
     }

@@ -18,10 +18,11 @@ use skep_store::{BlockId, Buffer, missing_block};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::js::import_bytes;
+use crate::scripts::Sandbox;
 use crate::storage::BrowserStore;
 use crate::wire::{Notice, Order, TaskId};
-pub use process::Program;
-use process::{News, Process};
+use process::News;
+pub use process::{Process, Program};
 use queue::Queue;
 
 /// For the block caches of all workers together.
@@ -35,6 +36,7 @@ pub struct Pool {
     program: Program,
     store: Rc<dyn BrowserStore>,
     processes: RefCell<Vec<Option<Rc<Process>>>>,
+    sandbox: Rc<Sandbox>,
     queue: RefCell<Queue<oneshot::Sender<Seat>>>,
     dispatch_is_due: Cell<bool>,
     cancellations: Cell<u64>,
@@ -67,6 +69,7 @@ impl Pool {
             program,
             store,
             processes: RefCell::new(vec![None; workers]),
+            sandbox: Rc::default(),
             queue: RefCell::new(Queue::new(workers)),
             dispatch_is_due: Cell::new(false),
             cancellations: Cell::new(0),
@@ -121,7 +124,10 @@ impl Pool {
         let seat =
             seat.await.ok().filter(|_| self.cancellations.get() == cancellations).ok_or_else(Error::cancelled)?;
 
-        let process = self.process(seat.worker)?;
+        let process = match spec.program.context.scripts.is_empty() {
+            true => self.process(seat.worker)?,
+            false => self.sandbox.process(seat.worker, &spec.program),
+        };
         let (task, mut news) = process.run(spec);
         let mut attempt = Attempt { pool: self, process, task, scratch: Vec::new() };
         while let Some(news) = news.next().await.filter(|_| self.cancellations.get() == cancellations) {
@@ -233,5 +239,10 @@ impl Workers for Pool {
         self.cancellations.set(self.cancellations.get() + 1);
         self.queue.borrow_mut().clear();
         self.processes.borrow().iter().flatten().for_each(|process| process.hang_up());
+        self.sandbox.cancel();
+    }
+
+    fn take_script_log(&self) -> Vec<String> {
+        self.sandbox.log.take()
     }
 }

@@ -11,9 +11,10 @@ use js_sys::ArrayBuffer;
 use skep_error::{Error, Result};
 use skep_plan::task::TaskSpec;
 use wasm_bindgen::JsValue;
-use web_sys::{Worker, WorkerOptions};
+use web_sys::{EventTarget, Worker, WorkerOptions};
 
 use crate::js::{field, object, on_message};
+use crate::scripts::{Confined, Heard};
 use crate::wire::{Notice, Order, TaskId, pack, unpack};
 
 /// How long a worker may take to stop a task, before it is terminated.
@@ -31,8 +32,14 @@ pub enum News {
     Died(String),
 }
 
+enum Line {
+    Trusted(Worker),
+    /// It runs the user's scripts.
+    Confined(Confined),
+}
+
 pub struct Process {
-    worker: Worker,
+    line: Line,
     /// Every task that the worker has not said `Done` of.
     tasks: RefCell<HashMap<TaskId, mpsc::UnboundedSender<News>>>,
     last_task: Cell<TaskId>,
@@ -48,22 +55,34 @@ impl Process {
         let worker = Worker::new_with_options(script, &options)
             .and_then(|worker| worker.post_message(&greeting).map(|()| worker))
             .map_err(|_| Error::system("The browser would not start a worker"))?;
-        Ok(Rc::new_cyclic(|this: &Weak<Self>| {
+        Ok(Self::on(Line::Trusted(worker)))
+    }
+
+    pub fn confined(line: Confined) -> Rc<Self> {
+        Self::on(Line::Confined(line))
+    }
+
+    fn on(line: Line) -> Rc<Self> {
+        Rc::new_cyclic(|this: &Weak<Self>| {
             let (receiver, mourner) = (this.clone(), this.clone());
+            let target: &EventTarget = match &line {
+                Line::Trusted(worker) => worker,
+                Line::Confined(confined) => &confined.port,
+            };
             let listeners = [
-                on_message(&worker, move |data| receiver.upgrade().into_iter().for_each(|this| this.receive(&data))),
-                EventListener::new(&worker, "error", move |_| {
+                on_message(target, move |data| receiver.upgrade().into_iter().for_each(|this| this.receive(&data))),
+                EventListener::new(target, "error", move |_| {
                     mourner.upgrade().inspect(|this| this.terminate("its script did not load"));
                 }),
             ];
             Self {
-                worker,
+                line,
                 tasks: RefCell::default(),
                 last_task: Cell::new(0),
                 alive: Cell::new(true),
                 _listeners: listeners,
             }
-        }))
+        })
     }
 
     pub fn is_alive(&self) -> bool {
@@ -79,13 +98,20 @@ impl Process {
         self.last_task.set(task);
         let (sender, news) = mpsc::unbounded();
         self.tasks.borrow_mut().insert(task, sender);
+        if let Line::Confined(confined) = &self.line {
+            confined.admit(task, &spec);
+        }
         self.order(&Order::Run(task, spec), None);
         (task, news)
     }
 
     pub fn order(&self, order: &Order, block: Option<ArrayBuffer>) {
         let packed = pack(order, block);
-        self.worker.post_message_with_transfer(&packed, &packed).expect("buffers can be transferred");
+        let posted = match &self.line {
+            Line::Trusted(worker) => worker.post_message_with_transfer(&packed, &packed),
+            Line::Confined(confined) => confined.port.post_message_with_transferable(&packed, &packed),
+        };
+        posted.expect("buffers can be transferred");
     }
 
     /// Asks first, since a terminated worker loses its cache and may hold its core for two more seconds.
@@ -110,18 +136,38 @@ impl Process {
 
     pub fn terminate(&self, cause: &str) {
         self.alive.set(false);
-        self.worker.terminate();
+        match &self.line {
+            Line::Trusted(worker) => worker.terminate(),
+            Line::Confined(confined) => confined.terminate(),
+        }
         for (_, news) in self.tasks.take() {
             // Nobody listens to a task that was stopped.
             let _ = news.unbounded_send(News::Died(cause.to_owned()));
         }
     }
 
-    fn receive(&self, data: &JsValue) {
-        if let Some(cause) = field(data, "died").as_string() {
-            return self.terminate(&cause);
+    /// Terminates it, and ends its tasks with an error, so that they are not tried again.
+    pub fn fail(&self, error: &Error) {
+        for (_, news) in self.tasks.take() {
+            let _ =
+                news.unbounded_send(News::Notice(Notice::Done { outcome: Err(error.clone()), memory_bytes: 0 }, None));
         }
-        let ((task, notice), block) = unpack::<(TaskId, Notice)>(data.clone());
+        self.terminate(error.message());
+    }
+
+    fn receive(&self, data: &JsValue) {
+        let ((task, notice), block) = match &self.line {
+            Line::Trusted(_) => match field(data, "died").as_string() {
+                Some(cause) => return self.terminate(&cause),
+                None => unpack::<(TaskId, Notice)>(data.clone()),
+            },
+            Line::Confined(_) if !self.is_alive() => return,
+            Line::Confined(confined) => match confined.hear(data) {
+                Heard::Notice(task, notice, block) => ((task, notice), block),
+                Heard::Nothing => return,
+                Heard::Failure(error) => return self.fail(&error),
+            },
+        };
         let mut tasks = self.tasks.borrow_mut();
         let news = if matches!(notice, Notice::Done { .. }) { tasks.remove(&task) } else { tasks.get(&task).cloned() };
         if let Some(news) = news {

@@ -1,0 +1,91 @@
+// Where scripts run: shut off from storage and the network, stoppable, and in every kind of page and browser.
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { attempt, hive, openSession, ROOT, SITE, useSite } from '../support/browser.mjs';
+import { useFirefox } from '../support/firefox.mjs';
+import { assertEndlessLoopIsCancelled, assertScriptsAreShutIn, assertScriptsRun, define } from '../support/udf.mjs';
+
+const chromium = useSite();
+const browsers = { Chromium: chromium, Firefox: useFirefox() };
+
+/** A sandboxed frame on another site than Skep's. */
+async function sandboxedFrame(site, context) {
+  const page = await site.open(context, site.url('api.html', 'course.test'));
+  await page.evaluate((src) => new Promise((onload) => {
+    document.documentElement.append(Object.assign(document.createElement('iframe'), { sandbox: 'allow-scripts', src, onload: () => onload() }));
+  }), site.url('api.html', 'skep.test'));
+  return page.frames()[1];
+}
+
+for (const [name, site] of Object.entries(browsers)) {
+  test(`${name}: scripts reach neither storage nor the network, and an endless loop is cancelled`, async (context) => {
+    const page = await site.session(context, { storage: 'indexeddb' });
+    await assertScriptsRun(page);
+    await assertScriptsAreShutIn(context, page);
+    await assertEndlessLoopIsCancelled(page);
+    await page.evaluate(() => skep.close());
+    assert.equal(await page.evaluate(() => document.querySelectorAll('iframe').length), 0);
+  });
+
+  test(`${name}: scripts run in a sandboxed frame`, async (context) => {
+    await assertScriptsRun(await openSession(await sandboxedFrame(site, context), { storage: 'memory' }));
+  });
+
+  test(`${name}: scripts run from file:`, async (context) => {
+    const page = await site.profile(context).open(pathToFileURL(path.join(SITE, 'skep.html')).href);
+    await page.waitForFunction(() => globalThis.Skep);
+    await assertScriptsRun(await openSession(page, { storage: 'memory' }));
+  });
+}
+
+/** A page on one site, under a policy, that loads Skep from another. */
+async function underPolicy(context, allowed) {
+  const page = await chromium.open(context, 'api.html');
+  const [address, skep] = [chromium.url('strict.html', 'course.test'), chromium.url('', 'skep.test')];
+  const policy = `default-src 'none'; script-src ${skep} 'wasm-unsafe-eval' ${allowed}; connect-src ${skep} data:; worker-src blob:`;
+  const body = `<!doctype html><script src="${skep}skep.js"></script>`;
+  await page.route(address, (route) => route.fulfill({ body, contentType: 'text/html', headers: { 'Content-Security-Policy': policy } }));
+  await page.goto(address);
+  return openSession(page, { storage: 'memory' });
+}
+
+test('from another origin, scripts need only the hash that the manual gives', async (context) => {
+  const pages = fs.readdirSync(path.join(ROOT, 'docs')).filter((file) => file.endsWith('.md'));
+  const hashes = new Set(pages.flatMap((file) => fs.readFileSync(path.join(ROOT, 'docs', file), 'utf8').match(/'sha256-.*?'/g) ?? []));
+  const page = await underPolicy(context, [...hashes].join(' '));
+  await assertScriptsRun(page);
+  const [, inline] = (await page.locator('iframe').getAttribute('srcdoc')).match(/<script>(.*)<\/script>/);
+  assert.ok(hashes.has(`'sha256-${createHash('sha256').update(inline).digest('base64')}'`));
+});
+
+test('a frame that has gone silent fails the statement, and is replaced', async (context) => {
+  const page = await chromium.session(context);
+  await define(page, "class F { static returns = 'int'; evaluate() { return 1; } }");
+  await page.evaluate(() => document.querySelector('iframe').remove());
+  assert.match((await attempt(page, 'select f()')).error, /^FAILED: The frame that runs scripts failed: it does not answer\n.*Content-Security-Policy/);
+  assert.equal(await hive(page, 'select f()'), '1\n');
+});
+
+test("a script that speaks for its task gets no other table's blocks, and overwrites none", async (context) => {
+  const page = await chromium.session(context);
+  await hive(page, "create table secret (s string); insert into secret values ('kept'); create table t (s string)");
+  // The first task's Want of block 0 of writer 1, its Output of that block, and no message at all.
+  await define(page, `class F {
+    static returns = 'string';
+    evaluate(...bytes) { postMessage([new Uint8Array(bytes).buffer, new ArrayBuffer(4)]); return 'a'; }
+  }`);
+  for (const bytes of ['1, 0, 1, 1, 0', '1, 1, 1, 0, 1', '255']) {
+    assert.match((await attempt(page, `insert into t select f(${bytes})`)).error, /A script sent a message that it may not/);
+  }
+  assert.equal(await hive(page, 'select * from secret; select count(*) from t'), 'kept\n0\n');
+});
+
+test('nothing that a script leaves behind meets the next statement', async (context) => {
+  const page = await chromium.session(context);
+  await define(page, "class F { static returns = 'int'; evaluate() { return (self.calls = (self.calls ?? 0) + 1); } }");
+  assert.equal(await hive(page, 'select f(); select f()'), '1\n1\n');
+});
