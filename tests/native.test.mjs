@@ -138,3 +138,15 @@ test('a warehouse of the first format still opens', (context) => {
   assert.equal(place.hive("insert into shop.teas partition (year = 2025) values ('sencha', 9); select count(*) from shop.teas"), '3\n');
   assert.match(place.hive('show grant role buyers on table shop.dear'), /buyers\tROLE\tSELECT/);
 });
+
+test('scripts are refused as needing the browser, and jars with the way to write one', (context) => {
+  const place = new Place(context);
+  place.write('disk/root/f.js', "class Lower { static returns = 'string'; evaluate(s) { return s; } }");
+  const scripts = ["create temporary function f as 'Lower'", "select transform (1) using 'node f.js'", 'compile `1` as javascript named g.js'];
+  for (const script of scripts) place.fails(`add file f.js; ${script}`, /scripts need the browser/);
+  place.fails("add file f.js; create temporary function f as 'Lowr'", /Did you mean Lower\?/);
+  place.fails("select transform (1) using 'node f.js'", /Cannot find the script f\.js\nADD FILE it first/);
+  for (const script of ['add jar udf.jar', "create function f as 'a.B'", "create temporary function f as 'a.B' using jar 'udf.jar'"]) {
+    place.fails(script, /JavaScript.*ADD FILE f\.js.*Your own functions/);
+  }
+});

@@ -7,6 +7,7 @@ import { Profile, serve } from '../support/browser.mjs';
 import { generate, QUERIES, readQueries, TABLES } from '../tpch/tpch.mjs';
 import { DUCKDB_FOLDER } from './duckdb.mjs';
 import { everyday } from './everyday.mjs';
+import { functions } from './functions.mjs';
 import { compare } from './queries.mjs';
 import { scaling } from './scaling.mjs';
 import { SETUPS } from './setups.mjs';
@@ -26,7 +27,7 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 const comparisons = Object.entries(SETUPS).map(([name, setup]) => [name, (bench) => compare(bench, setup)]);
-const parts = { ...Object.fromEntries(comparisons), stored, scaling, writers, everyday };
+const parts = { ...Object.fromEntries(comparisons), stored, scaling, writers, everyday, functions };
 const chosen = positionals.length > 0 ? positionals : Object.keys(parts);
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) throw new Error(`no part is named ${unknown}; there are: ${Object.keys(parts).join(', ')}`);
