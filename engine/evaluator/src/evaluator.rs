@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 
 use skep_error::Result;
-use skep_functions::{Context, Scalar};
+use skep_functions::{Context, Scalar, check_size};
 use skep_plan::{ColumnId, Expr, Op};
 use skep_types::{Batch, Column, Comparison, Data, HiveType, KeyTable, Lists, NULL_ROW, Value, cast::cast};
 
 use crate::binding::{bind_scalar, cast_arguments};
 use crate::conditional::{Choice, Connective};
+
+/// Strings in a buffer up to this size may just be parts of a block that was read.
+const BLOCK_SIZED: usize = 4 << 20;
 
 pub struct Evaluator {
     /// Each with the positions of the earlier steps that it reads.
@@ -49,9 +52,18 @@ impl Evaluator {
 
     pub fn evaluate(&mut self, batch: &Batch) -> Result<Vec<Column>> {
         let mut columns: Vec<Column> = Vec::with_capacity(self.steps.len());
+        let mut made_bytes = 0;
         for (step, inputs) in &mut self.steps {
             let arguments: Vec<Column> = inputs.iter().map(|&at| columns[at].clone()).collect();
-            columns.push(step.run(&arguments, batch)?);
+            let column = step.run(&arguments, batch)?;
+            // Each call has a limit, but there may be many.
+            if let (Step::Call(_), Data::Bytes(strings)) = (&step, &column.data)
+                && strings.bytes.len() > BLOCK_SIZED
+            {
+                made_bytes += column.byte_size().min(strings.bytes.len());
+                check_size(made_bytes / 2)?;
+            }
+            columns.push(column);
         }
         Ok(self.results.iter().map(|&at| columns[at].clone()).collect())
     }

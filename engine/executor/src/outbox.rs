@@ -11,16 +11,15 @@ use crate::Step;
 pub struct Outbox {
     writer: u64,
     written: u32,
-    /// What the rows in scratch blocks will take once they are decoded, and the most that they may.
+    /// What the rows in scratch blocks will take once they are decoded.
     pub scratch_bytes: u64,
-    limit: u64,
     ready: VecDeque<Step>,
     outputs: Vec<Output>,
 }
 
 impl Outbox {
-    pub fn new(writer: u64, limit: u64) -> Self {
-        Self { writer, limit, written: 0, scratch_bytes: 0, ready: VecDeque::new(), outputs: Vec::new() }
+    pub fn new(writer: u64) -> Self {
+        Self { writer, written: 0, scratch_bytes: 0, ready: VecDeque::new(), outputs: Vec::new() }
     }
 
     pub fn next_step(&mut self) -> Option<Step> {
@@ -55,10 +54,6 @@ impl Stream {
     pub fn write_batch(&mut self, batch: &Batch, outbox: &mut Outbox) {
         let size = batch.byte_size() as u64;
         outbox.scratch_bytes += size;
-        // A few repeated values can be gigabytes when written out. The task is about to fail, and need not.
-        if outbox.scratch_bytes > outbox.limit {
-            return;
-        }
         batch.encode(&mut self.bytes);
         self.output.rows += batch.rows as u64;
         self.output.raw_bytes += size;

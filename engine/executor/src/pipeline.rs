@@ -5,11 +5,15 @@ use std::rc::Rc;
 use skep_error::Result;
 use skep_functions::Context;
 use skep_plan::operator::OperatorId;
+use skep_plan::operator::OperatorKind::{FileOutput, GroupBy, ReduceOutput, Script, Window};
 use skep_plan::task::{Counters, TaskSpec};
 use skep_types::{BATCH_ROWS, Batch};
 
 use crate::operators::{self, HeldTable, Operator, Setup};
 use crate::outbox::Outbox;
+
+/// Rows can share one long value, and be far larger once each has its own copy.
+const MAX_COPIED_BYTES: usize = 16 << 20;
 
 pub struct Pipeline {
     /// Each before its children.
@@ -28,6 +32,7 @@ struct Node {
     children: Vec<usize>,
     counters: Counters,
     held_bytes: u64,
+    copies_values: bool,
     /// No more rows are wanted here, because of a LIMIT here or on every path below.
     is_satisfied: bool,
 }
@@ -51,9 +56,12 @@ impl Pipeline {
             let context = &Context { seed: context.seed.wrapping_add((at as u64) << 16), ..context.clone() };
             let setup = Setup { spec, context, input: inputs[at], output: &planned.output };
             let operator = operators::build(&planned.kind, &setup, &mut held)?;
+            let copies_values =
+                matches!(planned.kind, GroupBy(_) | ReduceOutput(_) | Window { .. } | Script(_) | FileOutput(_));
             nodes.push(Node {
                 id: planned.id,
                 operator,
+                copies_values,
                 children,
                 counters: Counters::default(),
                 held_bytes: 0,
@@ -98,7 +106,7 @@ impl Pipeline {
             None => return Ok(false),
             Some(Move::Push(at, _) | Move::More(at) | Move::Finish(at)) if self.nodes[at].is_satisfied => (at, None),
             Some(Move::Push(_, batch)) if batch.rows == 0 => return Ok(true),
-            Some(Move::Push(at, batch)) if batch.rows > BATCH_ROWS => {
+            Some(Move::Push(at, batch)) if self.nodes[at].finds_too_large(&batch) => {
                 let (head, tail) = split(&batch);
                 self.moves.extend([Move::Push(at, tail), Move::Push(at, head)]);
                 return Ok(true);
@@ -134,8 +142,14 @@ impl Pipeline {
     }
 }
 
-/// In two at a whole number of batches. Halving, as slicing counts the NULLs of what is left.
+impl Node {
+    fn finds_too_large(&self, batch: &Batch) -> bool {
+        batch.rows > BATCH_ROWS || self.copies_values && batch.rows > 1 && batch.byte_size() > MAX_COPIED_BYTES
+    }
+}
+
+/// In two, at a whole number of batches if there are several. Halving, as slicing counts the NULLs of what is left.
 fn split(batch: &Batch) -> (Batch, Batch) {
-    let head = (batch.rows / 2).next_multiple_of(BATCH_ROWS);
+    let head = (batch.rows / 2).next_multiple_of(if batch.rows > BATCH_ROWS { BATCH_ROWS } else { 1 });
     (batch.slice(0, head), batch.slice(head, batch.rows - head))
 }

@@ -56,7 +56,7 @@ const INDEX_BYTES_PER_ROW: u64 = 48;
 impl Task {
     pub(crate) fn new(spec: TaskSpec) -> Result<Self> {
         let context = Context { seed: spec.writer, ..spec.program.context.clone() };
-        let outbox = Outbox::new(spec.writer, spec.program.memory_limit);
+        let outbox = Outbox::new(spec.writer);
         Ok(Self {
             spec,
             context,

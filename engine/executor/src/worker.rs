@@ -66,10 +66,6 @@ impl Worker {
         self.cache.put(Key::Block(id), Item::Bytes(bytes));
     }
 
-    pub fn forget(&mut self, ids: &[BlockId]) {
-        ids.iter().for_each(|&id| self.cache.remove(Key::Block(id)));
-    }
-
     /// For scratch, which is read once and so is not kept.
     pub(crate) fn take(&mut self, id: BlockId) -> Option<Buffer> {
         self.cache.bytes(Key::Block(id)).inspect(|_| self.cache.remove(Key::Block(id)))

@@ -68,6 +68,10 @@ impl NextTurn {
         Self { channel, requested, _listener: listener }
     }
 
+    pub fn is_requested(&self) -> bool {
+        self.requested.get()
+    }
+
     pub fn request(&self) {
         if !self.requested.replace(true) {
             self.channel.port2().post_message(&JsValue::UNDEFINED).expect("undefined can be posted");

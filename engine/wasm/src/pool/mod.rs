@@ -1,5 +1,6 @@
 //! The coordinator's task workers. Blocks pass through here as JavaScript buffers, and never enter its wasm memory.
 
+mod attempt;
 mod process;
 mod queue;
 
@@ -8,28 +9,24 @@ use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 use async_trait::async_trait;
-use futures::StreamExt;
 use futures::channel::oneshot;
-use js_sys::ArrayBuffer;
+use js_sys::Uint8Array;
 use skep_error::{Error, Result, text};
-use skep_plan::task::{TaskReport, TaskSpec};
+use skep_plan::task::{TaskInput, TaskReport, TaskSpec};
 use skep_scheduler::Workers;
 use skep_store::{BlockId, Buffer, missing_block};
 use wasm_bindgen_futures::spawn_local;
 
-use crate::js::import_bytes;
 use crate::scripts::Sandbox;
 use crate::storage::BrowserStore;
-use crate::wire::{Notice, Order, TaskId};
-use process::News;
+use attempt::Ending;
 pub use process::{Process, Program};
-use queue::Queue;
+use queue::{Queue, Subject};
 
 /// For the block caches of all workers together.
-const CACHE_BYTES: usize = 1 << 30;
-const MOST_CACHE_BYTES_PER_WORKER: usize = 512 << 20;
+const CACHE_BYTES: usize = 512 << 20;
 /// Wasm memory never shrinks, so a worker that has outgrown its cache by this much is replaced once it is idle.
-const RECYCLE_BYTES: u64 = 768 << 20;
+const RECYCLE_BYTES: u64 = 384 << 20;
 
 pub struct Pool {
     this: Weak<Self>,
@@ -40,26 +37,13 @@ pub struct Pool {
     queue: RefCell<Queue<oneshot::Sender<Seat>>>,
     dispatch_is_due: Cell<bool>,
     cancellations: Cell<u64>,
-    scratch: RefCell<HashMap<BlockId, ArrayBuffer>>,
+    scratch: RefCell<HashMap<BlockId, Uint8Array>>,
 }
 
 /// The right to run one task on a worker, until it is dropped.
 struct Seat {
     pool: Rc<Pool>,
     worker: usize,
-}
-
-/// A task on a worker. Dropping it before it is done stops it, and frees the scratch blocks that it wrote.
-struct Attempt<'a> {
-    pool: &'a Pool,
-    process: Rc<Process>,
-    task: TaskId,
-    scratch: Vec<BlockId>,
-}
-
-enum Ending {
-    Done(TaskReport),
-    Died(String),
 }
 
 impl Pool {
@@ -87,7 +71,7 @@ impl Pool {
     }
 
     fn cache_bytes(&self) -> usize {
-        (CACHE_BYTES / self.capacity()).min(MOST_CACHE_BYTES_PER_WORKER)
+        CACHE_BYTES / self.capacity()
     }
 
     fn process(&self, worker: usize) -> Result<Rc<Process>> {
@@ -95,7 +79,6 @@ impl Pool {
             return Ok(process);
         }
         let process = Process::start(&self.program, self.cache_bytes())?;
-        self.queue.borrow_mut().blocks_held_by(worker).clear();
         self.processes.borrow_mut()[worker] = Some(process.clone());
         Ok(process)
     }
@@ -119,7 +102,7 @@ impl Pool {
     async fn attempt(&self, spec: TaskSpec) -> Result<Ending> {
         let cancellations = self.cancellations.get();
         let (sender, seat) = oneshot::channel();
-        self.queue.borrow_mut().push(sender, &spec.blocks());
+        self.queue.borrow_mut().push(sender, subject(&spec));
         self.dispatch_soon();
         let seat =
             seat.await.ok().filter(|_| self.cancellations.get() == cancellations).ok_or_else(Error::cancelled)?;
@@ -128,63 +111,24 @@ impl Pool {
             true => self.process(seat.worker)?,
             false => self.sandbox.process(seat.worker, &spec.program),
         };
-        let (task, mut news) = process.run(spec);
-        let mut attempt = Attempt { pool: self, process, task, scratch: Vec::new() };
-        while let Some(news) = news.next().await.filter(|_| self.cancellations.get() == cancellations) {
-            match news {
-                News::Notice(Notice::Want(blocks), _) => {
-                    blocks.into_iter().for_each(|id| attempt.send(seat.worker, id))
+        Ok(match attempt::run(self, &process, spec).await? {
+            Ending::Done(outcome, memory_bytes) => {
+                if memory_bytes > self.cache_bytes() as u64 + RECYCLE_BYTES && process.is_idle() {
+                    process.terminate("it had grown too large");
                 }
-                News::Notice(Notice::Output { block, durable }, bytes) => {
-                    attempt.keep(block, bytes.expect("an output comes with its bytes"), durable).await?;
-                }
-                News::Notice(Notice::Done { outcome, memory_bytes }, _) => {
-                    if memory_bytes > self.cache_bytes() as u64 + RECYCLE_BYTES && attempt.process.is_idle() {
-                        attempt.process.terminate("it had grown too large");
-                    }
-                    let report = outcome?;
-                    attempt.scratch.clear();
-                    return Ok(Ending::Done(TaskReport { worker: seat.worker, ..report }));
-                }
-                News::Died(cause) => return Ok(Ending::Died(cause)),
+                Ending::Done(outcome.map(|report| TaskReport { worker: seat.worker, ..report }), memory_bytes)
             }
-        }
-        Err(Error::cancelled())
+            died => died,
+        })
     }
 }
 
-impl Attempt<'_> {
-    fn send(&self, worker: usize, id: BlockId) {
-        let Self { pool, task, .. } = *self;
-        pool.queue.borrow_mut().blocks_held_by(worker).insert(id);
-        if let Some(bytes) = pool.scratch.borrow().get(&id) {
-            // A copy, as other tasks may read it too.
-            return self.process.order(&Order::Block(task, id), Some(bytes.slice(0)));
-        }
-        let (store, process) = (pool.store.clone(), self.process.clone());
-        spawn_local(async move {
-            match store.get_buffer(id).await {
-                Ok(bytes) => process.order(&Order::Block(task, id), Some(bytes)),
-                Err(error) => process.order(&Order::Fail(task, error), None),
-            }
-        });
-    }
-
-    async fn keep(&mut self, id: BlockId, bytes: ArrayBuffer, durable: bool) -> Result<()> {
-        if durable {
-            return self.pool.store.put_buffer(id, bytes).await;
-        }
-        self.pool.scratch.borrow_mut().insert(id, bytes);
-        self.scratch.push(id);
-        Ok(())
-    }
-}
-
-impl Drop for Attempt<'_> {
-    fn drop(&mut self) {
-        self.process.stop(self.task);
-        self.pool.release_scratch(&self.scratch);
-    }
+/// Its first piece of a file.
+fn subject(spec: &TaskSpec) -> Option<Subject> {
+    let TaskInput::Files { pieces, .. } = &spec.input else { return None };
+    let (block, starts) = pieces.first().and_then(|piece| Some((piece.blocks.first()?.id, &piece.starts)))?;
+    let words = [block.writer, block.number.into(), starts.as_ref().map_or(0, |starts| starts.start as u64)];
+    Some(words.into_iter().fold(0, skep_types::bytes::mix))
 }
 
 impl Drop for Seat {
@@ -207,7 +151,7 @@ impl Workers for Pool {
             ending = self.attempt(spec).await?;
         }
         match ending {
-            Ending::Done(report) => Ok(report),
+            Ending::Done(outcome, _) => outcome,
             Ending::Died(cause) => {
                 Err(Error::runtime(format!("A task's worker failed twice: {cause}")).with_hint(text!(
                     "It ran out of memory, or this is a bug in Skep. Nothing was changed, and the session goes on.",
@@ -218,20 +162,12 @@ impl Workers for Pool {
     }
 
     async fn read_scratch(&self, id: BlockId) -> Result<Buffer> {
-        self.scratch.borrow().get(&id).map(import_bytes).ok_or_else(|| missing_block(id))
+        self.scratch.borrow().get(&id).map(|bytes| bytes.to_vec().into()).ok_or_else(|| missing_block(id))
     }
 
     fn release_scratch(&self, ids: &[BlockId]) {
         for id in ids {
             self.scratch.borrow_mut().remove(id);
-        }
-        let mut queue = self.queue.borrow_mut();
-        for (worker, process) in self.processes.borrow().iter().enumerate() {
-            let held = queue.blocks_held_by(worker);
-            let stale: Vec<BlockId> = ids.iter().copied().filter(|id| held.remove(id)).collect();
-            if let Some(process) = process.as_ref().filter(|_| !stale.is_empty()) {
-                process.order(&Order::Forget(stale), None);
-            }
         }
     }
 

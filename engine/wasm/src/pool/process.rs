@@ -3,19 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
+use std::sync::{self, Arc};
 
 use futures::channel::mpsc;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use js_sys::ArrayBuffer;
 use skep_error::{Error, Result};
-use skep_plan::task::TaskSpec;
+use skep_plan::task::{self, TaskSpec};
 use wasm_bindgen::JsValue;
 use web_sys::{EventTarget, Worker, WorkerOptions};
 
 use crate::js::{field, object, on_message};
 use crate::scripts::{Confined, Heard};
-use crate::wire::{Notice, Order, TaskId, pack, unpack};
+use crate::wire::{Notice, Order, Parcel, TaskId, pack, unpack};
 
 /// How long a worker may take to stop a task, before it is terminated.
 const PATIENCE_MILLIS: u32 = 400;
@@ -28,7 +28,7 @@ pub struct Program {
 }
 
 pub enum News {
-    Notice(Notice, Option<ArrayBuffer>),
+    Notice(Notice, Parcel),
     Died(String),
 }
 
@@ -43,6 +43,7 @@ pub struct Process {
     /// Every task that the worker has not said `Done` of.
     tasks: RefCell<HashMap<TaskId, mpsc::UnboundedSender<News>>>,
     last_task: Cell<TaskId>,
+    last_program: RefCell<sync::Weak<task::Program>>,
     alive: Cell<bool>,
     _listeners: [EventListener; 2],
 }
@@ -79,6 +80,7 @@ impl Process {
                 line,
                 tasks: RefCell::default(),
                 last_task: Cell::new(0),
+                last_program: RefCell::default(),
                 alive: Cell::new(true),
                 _listeners: listeners,
             }
@@ -93,7 +95,13 @@ impl Process {
         self.tasks.borrow().is_empty()
     }
 
-    pub fn run(&self, spec: TaskSpec) -> (TaskId, mpsc::UnboundedReceiver<News>) {
+    /// Whether its last task was of this program.
+    pub fn has_run(&self, program: &Arc<task::Program>) -> bool {
+        self.last_program.borrow().as_ptr() == Arc::as_ptr(program)
+    }
+
+    pub fn run(&self, spec: TaskSpec, parcel: Parcel) -> (TaskId, mpsc::UnboundedReceiver<News>) {
+        self.last_program.replace(Arc::downgrade(&spec.program));
         let task = self.last_task.get().wrapping_add(1);
         self.last_task.set(task);
         let (sender, news) = mpsc::unbounded();
@@ -101,12 +109,12 @@ impl Process {
         if let Line::Confined(confined) = &self.line {
             confined.admit(task, &spec);
         }
-        self.order(&Order::Run(task, spec), None);
+        self.order(task, &Order::Run(spec), parcel);
         (task, news)
     }
 
-    pub fn order(&self, order: &Order, block: Option<ArrayBuffer>) {
-        let packed = pack(order, block);
+    pub fn order(&self, task: TaskId, order: &Order, parcel: Parcel) {
+        let packed = pack(task, order, parcel);
         let posted = match &self.line {
             Line::Trusted(worker) => worker.post_message_with_transfer(&packed, &packed),
             Line::Confined(confined) => confined.port.post_message_with_transferable(&packed, &packed),
@@ -119,7 +127,7 @@ impl Process {
         if !self.tasks.borrow().contains_key(&task) {
             return;
         }
-        self.order(&Order::Fail(task, Error::cancelled()), None);
+        self.order(task, &Order::Fail(Error::cancelled()), Parcel::default());
         let this = self.clone();
         Timeout::new(PATIENCE_MILLIS, move || {
             if this.tasks.borrow().contains_key(&task) {
@@ -149,21 +157,23 @@ impl Process {
     /// Terminates it, and ends its tasks with an error, so that they are not tried again.
     pub fn fail(&self, error: &Error) {
         for (_, news) in self.tasks.take() {
-            let _ =
-                news.unbounded_send(News::Notice(Notice::Done { outcome: Err(error.clone()), memory_bytes: 0 }, None));
+            let _ = news.unbounded_send(News::Notice(
+                Notice::Done { outcome: Err(error.clone()), memory_bytes: 0 },
+                Parcel::default(),
+            ));
         }
         self.terminate(error.message());
     }
 
     fn receive(&self, data: &JsValue) {
-        let ((task, notice), block) = match &self.line {
+        let (task, notice, parcel) = match &self.line {
             Line::Trusted(_) => match field(data, "died").as_string() {
                 Some(cause) => return self.terminate(&cause),
-                None => unpack::<(TaskId, Notice)>(data.clone()),
+                None => unpack(data).expect("both ends run the same module"),
             },
             Line::Confined(_) if !self.is_alive() => return,
             Line::Confined(confined) => match confined.hear(data) {
-                Heard::Notice(task, notice, block) => ((task, notice), block),
+                Heard::Notice(task, notice, parcel) => (task, notice, parcel),
                 Heard::Nothing => return,
                 Heard::Failure(error) => return self.fail(&error),
             },
@@ -171,7 +181,7 @@ impl Process {
         let mut tasks = self.tasks.borrow_mut();
         let news = if matches!(notice, Notice::Done { .. }) { tasks.remove(&task) } else { tasks.get(&task).cloned() };
         if let Some(news) = news {
-            let _ = news.unbounded_send(News::Notice(notice, block));
+            let _ = news.unbounded_send(News::Notice(notice, parcel));
         }
     }
 }

@@ -1,56 +1,75 @@
-//! Decides which worker runs which task: if possible, the one that already holds its blocks.
+//! Decides which worker runs which task: if possible, one that has read the same part of a file before, and so may have
+//! its blocks or its columns.
 
-use std::collections::{HashSet, VecDeque};
-
-use skep_store::BlockId;
+use std::collections::{HashMap, VecDeque};
 
 /// A worker's second task has its blocks fetched while the first one runs.
 const TASKS_PER_WORKER: usize = 2;
+/// An idle worker takes another's task only if this many are waiting for that one. It will have to decode what the other
+/// has cached, which can take ten times as long.
+const BACKLOG_TO_SHARE: usize = 2;
+
+/// Stands for what a task reads.
+pub type Subject = u64;
 
 pub struct Queue<Task> {
     seats: Vec<Seat<Task>>,
     /// Tasks that would suit any worker equally.
-    shared: VecDeque<Task>,
+    shared: VecDeque<(Task, Option<Subject>)>,
+    /// A bit for each worker that has had a task on the subject.
+    readers: HashMap<Subject, u64>,
 }
 
 struct Seat<Task> {
-    preferring: VecDeque<Task>,
+    preferring: VecDeque<(Task, Option<Subject>)>,
     running: usize,
-    /// A guess, since the worker evicts blocks without saying so. A wrong one costs only a copy.
-    holds: HashSet<BlockId>,
 }
 
 impl<Task> Queue<Task> {
+    /// For at most 64 workers.
     pub fn new(workers: usize) -> Self {
-        let seat = |_| Seat { preferring: VecDeque::new(), running: 0, holds: HashSet::new() };
-        Self { seats: (0..workers).map(seat).collect(), shared: VecDeque::new() }
+        let seats = (0..workers).map(|_| Seat { preferring: VecDeque::new(), running: 0 }).collect();
+        Self { seats, shared: VecDeque::new(), readers: HashMap::new() }
     }
 
-    pub fn push(&mut self, task: Task, blocks: &[BlockId]) {
-        let held = |seat: &Seat<Task>| blocks.iter().filter(|block| seat.holds.contains(block)).count();
-        let counts: Vec<usize> = self.seats.iter().map(held).collect();
-        let most = counts.iter().copied().max().unwrap_or_default();
-        let best = (0..counts.len()).filter(|seat| counts[*seat] == most);
-        match best.min_by_key(|seat| self.seats[*seat].preferring.len()) {
-            Some(seat) if counts.iter().any(|count| *count < most) => self.seats[seat].preferring.push_back(task),
-            _ => self.shared.push_back(task),
-        }
+    pub fn push(&mut self, task: Task, subject: Option<Subject>) {
+        let readers = subject.and_then(|subject| self.readers.get(&subject).copied()).unwrap_or(0);
+        let suits_all = readers.count_ones() as usize == self.seats.len();
+        let suited = self.seats.iter_mut().enumerate().filter(|(worker, _)| !suits_all && readers >> worker & 1 == 1);
+        let least_busy = suited.map(|(_, seat)| &mut seat.preferring).min_by_key(|waiting| waiting.len());
+        least_busy.unwrap_or(&mut self.shared).push_back((task, subject));
     }
 
     /// The next task to start, and its worker. Lower numbers come first, so a small query starts only one worker.
     pub fn assign(&mut self) -> Option<(usize, Task)> {
-        let waiting = self.shared.len() + self.seats.iter().map(|seat| seat.preferring.len()).sum::<usize>();
+        let by_load =
+            (0..TASKS_PER_WORKER).flat_map(|running| (0..self.seats.len()).map(move |worker| (running, worker)));
+        for (running, worker) in by_load.collect::<Vec<_>>() {
+            if self.seats[worker].running == running
+                && let Some((task, subject)) = self.next_for(worker)
+            {
+                self.seats[worker].running += 1;
+                subject.into_iter().for_each(|subject| *self.readers.entry(subject).or_default() |= 1 << worker);
+                return Some((worker, task));
+            }
+        }
+        None
+    }
+
+    fn next_for(&mut self, worker: usize) -> Option<(Task, Option<Subject>)> {
+        let is_idle = self.seats[worker].running == 0;
+        if let Some(own) = self.seats[worker].preferring.pop_front() {
+            return Some(own);
+        }
         // The last tasks wait for an idle worker, rather than behind a task that may be long.
-        let limit = if waiting > self.seats.len() { TASKS_PER_WORKER } else { 1 };
-        let open = self.seats.iter().enumerate().filter(|(_, seat)| seat.running < limit);
-        let (worker, _) = open.min_by_key(|(_, seat)| (seat.running, seat.preferring.is_empty()))?;
-        let task = self.seats[worker]
-            .preferring
-            .pop_front()
-            .or_else(|| self.shared.pop_front())
-            .or_else(|| self.seats.iter_mut().max_by_key(|seat| seat.preferring.len())?.preferring.pop_back())?;
-        self.seats[worker].running += 1;
-        Some((worker, task))
+        if let Some(any) = (is_idle || self.shared.len() > self.seats.len()).then(|| self.shared.pop_front()).flatten()
+        {
+            return Some(any);
+        }
+        // Its own worker will take one more.
+        let backlog = |seat: &Seat<Task>| (seat.preferring.len() + seat.running).saturating_sub(TASKS_PER_WORKER);
+        let busiest = self.seats.iter_mut().max_by_key(|seat| backlog(seat))?;
+        (is_idle && backlog(busiest) >= BACKLOG_TO_SHARE).then(|| busiest.preferring.pop_back())?
     }
 
     pub fn finished(&mut self, worker: usize) {
@@ -61,26 +80,18 @@ impl<Task> Queue<Task> {
         self.shared.clear();
         self.seats.iter_mut().for_each(|seat| seat.preferring.clear());
     }
-
-    pub fn blocks_held_by(&mut self, worker: usize) -> &mut HashSet<BlockId> {
-        &mut self.seats[worker].holds
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn block(number: u32) -> BlockId {
-        BlockId { writer: 1, number }
+    /// Task `n` is on subject `n`.
+    fn push_all(queue: &mut Queue<u64>, tasks: std::ops::Range<u64>) {
+        tasks.for_each(|task| queue.push(task, Some(task)));
     }
 
-    /// Task `n` reads block `n`.
-    fn push_all(queue: &mut Queue<u32>, tasks: std::ops::Range<u32>) {
-        tasks.for_each(|task| queue.push(task, &[block(task)]));
-    }
-
-    fn assign_all(queue: &mut Queue<u32>) -> Vec<(usize, u32)> {
+    fn assign_all(queue: &mut Queue<u64>) -> Vec<(usize, u64)> {
         std::iter::from_fn(|| queue.assign()).collect()
     }
 
@@ -95,20 +106,23 @@ mod tests {
     }
 
     #[test]
-    fn a_task_goes_where_its_block_is() {
+    fn a_task_goes_to_the_worker_that_had_it_before() {
         let mut queue = Queue::new(3);
-        queue.blocks_held_by(2).insert(block(0));
-        queue.blocks_held_by(1).insert(block(2));
         push_all(&mut queue, 0..3);
-        assert_eq!(assign_all(&mut queue), [(1, 2), (2, 0), (0, 1)]);
+        assert_eq!(assign_all(&mut queue), [(0, 0), (1, 1), (2, 2)]);
+        (0..3).for_each(|worker| queue.finished(worker));
+        push_all(&mut queue, 1..4);
+        assert_eq!(assign_all(&mut queue), [(0, 3), (1, 1), (2, 2)]);
     }
 
     #[test]
-    fn an_idle_worker_takes_what_another_would_run_last() {
-        let mut queue = Queue::new(2);
-        queue.blocks_held_by(0).extend((0..3).map(block));
-        push_all(&mut queue, 0..3);
-        assert_eq!(assign_all(&mut queue), [(0, 0), (1, 2)]);
+    fn an_idle_worker_takes_what_another_would_run_last_only_from_a_backlog() {
+        for (tasks, expected) in [(3, vec![(0, 0), (0, 1)]), (4, vec![(0, 0), (1, 3), (0, 1)])] {
+            let mut queue = Queue::new(2);
+            queue.readers.extend((0..tasks).map(|subject| (subject, 1)));
+            push_all(&mut queue, 0..tasks);
+            assert_eq!(assign_all(&mut queue), expected);
+        }
     }
 
     #[test]

@@ -7,19 +7,18 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use js_sys::{Array, ArrayBuffer};
 use skep_error::Error;
 use skep_functions::scripts::Scripts;
 use skep_plan::operator::{Destination, OperatorKind};
 use skep_plan::task::{Channel, Output, Program, TaskSpec};
 use skep_store::{Block, BlockId};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 use web_sys::MessagePort;
 
 use super::failure::Failure;
 use super::sandbox::Log;
-use crate::js::{field, import_bytes};
-use crate::wire::{Notice, TaskId};
+use crate::js::field;
+use crate::wire::{Notice, Parcel, TaskId, unpack};
 
 pub struct Confined {
     pub port: MessagePort,
@@ -37,7 +36,7 @@ struct Permit {
 }
 
 pub enum Heard {
-    Notice(TaskId, Notice, Option<ArrayBuffer>),
+    Notice(TaskId, Notice, Parcel),
     Nothing,
     /// The worker must end, and its tasks fail with this.
     Failure(Error),
@@ -75,23 +74,23 @@ impl Confined {
     }
 
     fn notice(&self, data: &JsValue) -> Option<Heard> {
-        let packed: &Array = data.dyn_ref()?;
-        let (task, notice): (TaskId, Notice) = postcard::from_bytes(&import_bytes(packed.get(0).dyn_ref()?)).ok()?;
-        let bytes: Option<ArrayBuffer> = packed.get(1).dyn_into().ok();
+        let (task, notice, parcel) = unpack(data)?;
         let mut permits = self.permits.borrow_mut();
         let permit = permits.get_mut(&task)?;
-        let is_allowed = match &notice {
-            Notice::Want(blocks) => blocks.iter().all(|block| permit.readable.contains(block)),
-            Notice::Output { block, durable } => {
-                let is_new = permit.written.insert(*block, (bytes.as_ref()?.byte_length(), *durable)).is_none();
-                is_new && block.writer == permit.writer
-            }
-            Notice::Done { outcome, .. } => {
-                let permit = permits.remove(&task)?;
-                outcome.iter().flat_map(|report| &report.outputs).all(|output| permit.covers(output))
-            }
+        let durable = matches!(notice, Notice::Output { durable: true });
+        let is_new = |&(block, length): &(BlockId, u32)| {
+            block.writer == permit.writer && permit.written.insert(block, (length, durable)).is_none()
         };
-        is_allowed.then_some(Heard::Notice(task, notice, bytes))
+        let is_allowed = parcel.contents.iter().all(is_new)
+            && match &notice {
+                Notice::Want(blocks) => blocks.iter().all(|block| permit.readable.contains(block)),
+                Notice::Output { durable } => parcel.bytes.is_some() && (!durable || parcel.contents.len() == 1),
+                Notice::Done { outcome, .. } => {
+                    let permit = permits.remove(&task)?;
+                    outcome.iter().flat_map(|report| &report.outputs).all(|output| permit.covers(output))
+                }
+            };
+        is_allowed.then_some(Heard::Notice(task, notice, parcel))
     }
 }
 
