@@ -2,6 +2,7 @@
 import type { Cancellable, OpenOptions, Result, Session, ShellResult, WriteOptions } from './api';
 import { Connection, Restarted } from './connection';
 import { type EngineFiles, loadEngine } from './engine';
+import { parseRows, type RowsText } from './rows';
 
 const MOST_DEFAULT_WORKERS = 8;
 const MOST_WORKERS = 64;
@@ -22,8 +23,9 @@ function sendable(data: unknown): Blob | ArrayBuffer {
 async function run(connection: Connection, script: string, { signal }: Cancellable = {}): Promise<Result[]> {
   const results: Result[] = [];
   const call = { run: { script: expectString('script', script) } };
+  const onEvent = (result: Result & { rows: RowsText }) => results.push({ ...result, rows: parseRows(result.rows) });
   try {
-    await connection.call(call, { signal, onEvent: (result: Result) => results.push(result) });
+    await connection.call(call, { signal, onEvent });
   } catch (error) {
     if (!(error instanceof Restarted) && !(signal?.aborted && error === signal.reason)) throw error;
     const message = `FAILED: ${error instanceof Restarted ? error.message : 'Query was cancelled'}`;

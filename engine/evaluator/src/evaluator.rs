@@ -9,6 +9,7 @@ use skep_types::{Batch, Column, Comparison, Data, HiveType, KeyTable, Lists, NUL
 
 use crate::binding::{bind_scalar, cast_arguments};
 use crate::conditional::{Choice, Connective};
+use crate::remembered::{Remembered, only_input};
 
 /// Strings in a buffer up to this size may just be parts of a block that was read.
 const BLOCK_SIZED: usize = 4 << 20;
@@ -40,13 +41,23 @@ enum Step {
     Member(usize),
     Connective(Connective),
     Choice(Choice),
+    Remembered(Box<Remembered>),
 }
 
 impl Evaluator {
     /// `input` names the columns of the batches to come.
     pub fn new<'a>(exprs: impl IntoIterator<Item = &'a Expr>, input: &[ColumnId], context: &Context) -> Result<Self> {
-        let mut builder = Builder { input, context, steps: Vec::new(), known: HashMap::new() };
-        let results = exprs.into_iter().map(|expr| builder.add(expr)).collect::<Result<_>>()?;
+        Self::build(&mut exprs.into_iter(), input, context, true)
+    }
+
+    pub(crate) fn build(
+        exprs: &mut dyn Iterator<Item = &Expr>,
+        input: &[ColumnId],
+        context: &Context,
+        remembers: bool,
+    ) -> Result<Self> {
+        let mut builder = Builder { input, context, steps: Vec::new(), known: HashMap::new(), remembers };
+        let results = exprs.map(|expr| builder.add(expr)).collect::<Result<_>>()?;
         Ok(Self { steps: builder.steps, results })
     }
 
@@ -57,7 +68,7 @@ impl Evaluator {
             let arguments: Vec<Column> = inputs.iter().map(|&at| columns[at].clone()).collect();
             let column = step.run(&arguments, batch)?;
             // Each call has a limit, but there may be many.
-            if let (Step::Call(_), Data::Bytes(strings)) = (&step, &column.data)
+            if let (Step::Call(_) | Step::Remembered(_), Data::Bytes(strings)) = (&step, &column.data)
                 && strings.bytes.len() > BLOCK_SIZED
             {
                 made_bytes += column.byte_size().min(strings.bytes.len());
@@ -104,6 +115,7 @@ impl Step {
             Step::Member(at) => member(&arguments[0], *at),
             Step::Connective(connective) => connective.evaluate(batch)?,
             Step::Choice(choice) => choice.evaluate(batch)?,
+            Step::Remembered(remembered) => remembered.evaluate(&arguments[0])?,
         })
     }
 }
@@ -128,6 +140,8 @@ struct Builder<'a> {
     steps: Vec<(Step, Vec<usize>)>,
     /// So that a repeated expression is computed once.
     known: HashMap<Expr, usize>,
+    /// False inside an expression that is remembered as a whole.
+    remembers: bool,
 }
 
 impl Builder<'_> {
@@ -147,6 +161,12 @@ impl Builder<'_> {
         // Each step draws from a sequence of its own.
         let seed = self.context.seed.wrapping_mul(0x2545_F491_4F6C_DD1D).wrapping_add(self.steps.len() as u64 + 1);
         let context = &Context { seed, ..self.context.clone() };
+        if self.remembers
+            && let Some(input) = only_input(expr, context)
+        {
+            let step = Step::Remembered(Box::new(Remembered::new(expr, input, context)?));
+            return self.push(step, std::slice::from_ref(input));
+        }
         match op {
             Op::Column(id) => {
                 let at =

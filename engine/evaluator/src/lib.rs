@@ -4,6 +4,7 @@ mod binding;
 mod conditional;
 mod evaluator;
 mod fold;
+mod remembered;
 
 pub use binding::{bind_aggregate, bind_table, cast_arguments};
 pub use evaluator::Evaluator;

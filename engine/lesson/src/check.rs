@@ -167,7 +167,7 @@ async fn observe(
             Rule::Rows { query: Some(query), .. } => rows_of(query).await?,
             Rule::Partitions(table) => rows_of(&format!("show partitions {table}")).await?,
             Rule::Files(path) => rows_of(&format!("dfs -ls -R -C {path}")).await?,
-            Rule::Plan { .. } => Ok(plans().flat_map(|planned| planned.explanation.lines.clone()).collect()),
+            Rule::Plan { .. } => Ok(plans().flat_map(|planned| planned.explanation().lines).collect()),
             Rule::ReadsAtMost(_) => {
                 let sources = plans()
                     .flat_map(|planned| &planned.plan.jobs)

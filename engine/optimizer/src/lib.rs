@@ -25,6 +25,8 @@ pub struct Environment<'a> {
     pub catalog: &'a dyn Catalog,
     pub settings: &'a Settings,
     pub context: &'a Context,
+    /// Whether anyone will read the [`Trace`], which is otherwise left empty.
+    pub is_traced: bool,
 }
 
 /// The tree as text: first as compiled, then after each rule that changed it.
@@ -32,14 +34,16 @@ pub type Trace = Vec<(&'static str, String)>;
 
 pub fn optimize(mut query: Query, environment: &Environment) -> Result<(Plan, Trace)> {
     let disabled = environment.settings.get(keys::DISABLED_RULES);
-    let mut trace = vec![("compile", explain::logical_tree(&query))];
+    let mut trace = Vec::from_iter(environment.is_traced.then(|| ("compile", explain::logical_tree(&query))));
     for rule in rules::RULES {
         if rule.is_optional && disabled.split(',').any(|name| [rule.name, "all"].contains(&name.trim())) {
             continue;
         }
         (rule.apply)(&mut query, environment)?;
-        let tree = explain::logical_tree(&query);
-        if trace.last().is_some_and(|(_, before)| *before != tree) {
+        if let Some((_, before)) = trace.last()
+            && let tree = explain::logical_tree(&query)
+            && tree != *before
+        {
             trace.push((rule.name, tree));
         }
     }

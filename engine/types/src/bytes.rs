@@ -7,7 +7,9 @@ use std::ops::Range;
 #[inline(always)]
 pub fn first_word(buffer: &[u8], range: Range<usize>) -> u64 {
     let length = range.end.wrapping_sub(range.start);
-    let mask = if length < 8 { (1 << (8 * length)) - 1 } else { u64::MAX };
+    // From a table, as a branch on the length could not be predicted.
+    const MASKS: [u64; 9] = [0, !0 >> 56, !0 >> 48, !0 >> 40, !0 >> 32, !0 >> 24, !0 >> 16, !0 >> 8, !0];
+    let mask = MASKS[length.min(8)];
     match buffer.get(range.start..range.start.wrapping_add(8)).and_then(<[u8]>::first_chunk) {
         Some(word) => u64::from_le_bytes(*word) & mask,
         None => short_word(&buffer[range]),

@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 
 use arrow_buffer::i256;
 use skep_java::float::Digits;
+use wide::i64x2;
 
 use crate::HiveType;
+use crate::bytes::append;
 
 const POWERS: [i128; 39] = {
     let mut powers = [1; 39];
@@ -29,6 +31,15 @@ pub fn within(value: i128, precision: u8) -> Option<i128> {
     (value.unsigned_abs() < pow10(precision) as u128).then_some(value)
 }
 
+/// The bits that are in use: no value's magnitude is above this plus one.
+pub fn magnitude_bits(values: &[i64]) -> i64 {
+    let (chunks, rest) = values.as_chunks::<4>();
+    let bits = |value: i64x2| value ^ value.simd_lt(i64x2::ZERO);
+    let of_four = |&[a, b, c, d]: &[i64; 4]| bits(i64x2::from_array([a, b])) | bits(i64x2::from_array([c, d]));
+    let [low, high] = chunks.iter().fold(i64x2::ZERO, |all, chunk| all | of_four(chunk)).to_array();
+    rest.iter().fold(low | high, |all, value| all | (value ^ value >> 63))
+}
+
 /// The number of digits; 1 for zero.
 pub fn digits(value: i128) -> u8 {
     value.unsigned_abs().max(1).ilog10() as u8 + 1
@@ -38,6 +49,13 @@ pub fn digits(value: i128) -> u8 {
 pub fn shift(value: i128, places: i32) -> Option<i128> {
     match POWERS.get(places.unsigned_abs() as usize) {
         _ if places == 0 || value == 0 => Some(value),
+        // Wasm has no wider multiplication or division than 64 bits, and checking a wide product is slower still.
+        Some(&power) if let (Ok(value), Ok(power)) = (i64::try_from(value), i64::try_from(power)) => {
+            Some(match places {
+                1.. => i128::from(value) * i128::from(power),
+                _ => (value / power + if (value % power).abs() >= power / 2 { value.signum() } else { 0 }).into(),
+            })
+        }
         Some(&power) if places > 0 => value.checked_mul(power),
         Some(&power) => Some(value / power + if (value % power).abs() >= power / 2 { value.signum() } else { 0 }),
         None => (places < 0).then_some(0),
@@ -69,6 +87,9 @@ pub fn divide(numerator: i256, denominator: i128, places: i32) -> Option<i128> {
     {
         return shift(narrow, places);
     }
+    if let Some(quotient) = numerator.to_i128().and_then(|numerator| divide_narrow(numerator, denominator, places)) {
+        return Some(quotient);
+    }
     let times_power = |value: i256, exponent: i32| {
         let exponent = u8::try_from(exponent.max(0)).ok()?;
         let first = exponent.min(HiveType::MAX_PRECISION);
@@ -77,6 +98,26 @@ pub fn divide(numerator: i256, denominator: i128, places: i32) -> Option<i128> {
     let (dividend, divisor) = (times_power(numerator, places)?, times_power(i256::from_i128(denominator), -places)?);
     let quotient = dividend.checked_add(divisor >> 1u8)?.checked_div(divisor)?.to_i128()?;
     Some(if numerator.is_negative() == (denominator < 0) { quotient } else { -quotient })
+}
+
+/// The same by long division, nine places at a time. `None` unless all of it fits machine words.
+fn divide_narrow(numerator: i128, denominator: i128, places: i32) -> Option<i128> {
+    const STEP: u8 = 9;
+    let (dividend, divisor) =
+        (u64::try_from(numerator.unsigned_abs()).ok()?, u64::try_from(denominator.unsigned_abs()).ok()?);
+    let (whole, mut left) = (dividend.checked_div(divisor)?, u8::try_from(places).ok()?);
+    if divisor >= 1 << 34 || whole.checked_ilog10().map_or(0, |digits| digits + 1) + u32::from(left) > 38 {
+        return None;
+    }
+    let (mut quotient, mut remainder) = (i128::from(whole), dividend % divisor);
+    while left > 0 {
+        let power = pow10(left.min(STEP)) as u64;
+        remainder *= power;
+        (quotient, remainder) = (quotient * i128::from(power) + i128::from(remainder / divisor), remainder % divisor);
+        left = left.saturating_sub(STEP);
+    }
+    quotient += i128::from(remainder * 2 >= divisor);
+    Some(if (numerator < 0) == (denominator < 0) { quotient } else { -quotient })
 }
 
 /// Compares two values of any scales exactly.
@@ -176,11 +217,11 @@ pub fn write(value: i128, scale: u8, out: &mut Vec<u8>) {
     if value < 0 {
         out.push(b'-');
     }
-    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    append(out, if whole.is_empty() { b"0" } else { whole });
     if scale > 0 {
         out.push(b'.');
-        out.resize(out.len() + usize::from(scale) - fraction.len(), b'0');
-        out.extend_from_slice(fraction);
+        (fraction.len()..scale.into()).for_each(|_| out.push(b'0'));
+        append(out, fraction);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use skep_java::float::{write_double, write_float};
 
+use crate::bytes::append;
 use crate::temporal::{self, Zone};
 use crate::{Column, Field, HiveType, Value, decimal};
 
@@ -33,12 +34,12 @@ pub fn write_primitive(column: &Column, ty: &HiveType, row: usize, out: &mut Vec
             out.extend_from_slice(if column.booleans().value(row) { b"true" } else { b"false" });
         }
         HiveType::TinyInt | HiveType::SmallInt | HiveType::Int | HiveType::BigInt => {
-            out.extend_from_slice(itoa::Buffer::new().format(column.longs()[row]).as_bytes());
+            append(out, itoa::Buffer::new().format(column.longs()[row]).as_bytes());
         }
         HiveType::Float => write_float(column.doubles()[row] as f32, out),
         HiveType::Double => write_double(column.doubles()[row], out),
         HiveType::Decimal { scale, .. } => decimal::write(column.wide_at(row), *scale, out),
-        HiveType::String | HiveType::Varchar(_) | HiveType::Binary => out.extend_from_slice(column.strings().get(row)),
+        HiveType::String | HiveType::Varchar(_) | HiveType::Binary => append(out, column.strings().get(row)),
         HiveType::Char(length) => {
             let text = column.strings().get(row);
             out.extend_from_slice(text);
@@ -144,7 +145,9 @@ pub fn write_joined(
 /// Appends `text` and `padding` spaces, quoted and escaped.
 pub fn write_json_string(text: &[u8], padding: usize, out: &mut Vec<u8>) {
     out.push(b'"');
-    for &byte in text {
+    let plain = text.iter().take_while(|&&byte| byte >= b' ' && byte != b'"' && byte != b'\\').count();
+    append(out, &text[..plain]);
+    for &byte in &text[plain..] {
         match byte {
             b'"' | b'\\' => out.extend_from_slice(&[b'\\', byte]),
             8..=10 | 12 | 13 => out.extend_from_slice(&[b'\\', b"btn fr"[usize::from(byte - 8)]]),
@@ -152,7 +155,7 @@ pub fn write_json_string(text: &[u8], padding: usize, out: &mut Vec<u8>) {
             _ => out.push(byte),
         }
     }
-    out.resize(out.len() + padding, b' ');
+    (0..padding).for_each(|_| out.push(b' '));
     out.push(b'"');
 }
 

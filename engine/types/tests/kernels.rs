@@ -170,3 +170,19 @@ fn strings_equal_a_constant_as_values_do() {
         }
     });
 }
+
+#[test]
+fn narrow_decimals_divide_and_shift_as_wide_ones_do() {
+    use arrow_buffer::i256;
+    use skep_types::decimal::{divide, pow10, shift};
+    let random = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let mut number = || i128::from(random.i64(..) >> random.u32(..64));
+        let (numerator, denominator, places) = (number(), number(), random.i32(0..30));
+        // Scaling both by this changes no quotient, and is too much for the narrow paths.
+        let wide = i256::from_i128(numerator).wrapping_mul(i256::from_i128(1 << 64));
+        assert_eq!(divide(i256::from_i128(numerator), denominator, places), divide(wide, denominator << 64, places));
+        assert_eq!(shift(numerator, -places), divide(wide, 1 << 64, -places));
+        assert_eq!(shift(numerator, places), numerator.checked_mul(pow10(places as u8)));
+    }
+}

@@ -23,8 +23,9 @@ const LONGEST_TREE: usize = 50_000;
 pub fn view(planned: &Planned, profile: Option<&Profile>, receipt: Option<&Receipt>, statement: &str) -> PlanView {
     let jobs = profile.map_or(&[][..], |profile| &profile.jobs);
     let origin = jobs.iter().flat_map(|job| &job.tasks).map(|task| task.started).fold(f64::MAX, f64::min);
+    let explanation = planned.explanation();
     // Stages are in the order of the jobs. The last stage is a job only if it is a fetch that does all the work.
-    let stages = planned.explanation.stages.iter().enumerate().map(|(index, stage)| StageView {
+    let stages = explanation.stages.iter().enumerate().map(|(index, stage)| StageView {
         journeys: planned
             .plan
             .jobs
@@ -37,7 +38,7 @@ pub fn view(planned: &Planned, profile: Option<&Profile>, receipt: Option<&Recei
         let (title, purpose) = explain_rule(rule);
         PlanStep { title, purpose, tree: shortened(tree, LONGEST_TREE), rewrite: index > 0 }
     });
-    let explain = planned.explanation.lines.join("\n");
+    let explain = explanation.lines.join("\n");
     let cut = PlanStep {
         title: text!("Cut into jobs", "切分为作业"),
         purpose: text!(

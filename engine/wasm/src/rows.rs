@@ -1,7 +1,8 @@
-//! Result rows as JavaScript values that lose no digits. docs/javascript.md has the table.
+//! Result rows as JSON, which the page parses far faster than it could be sent the values. Each object in it stands for
+//! a value that JSON lacks, and www/loader/rows.ts revives it. docs/javascript.md has the table.
 
-use js_sys::{Array, Map, Object, Uint8Array};
-use skep_types::print::write_primitive;
+use js_sys::Array;
+use skep_types::print::{write_joined, write_json_string, write_primitive};
 use skep_types::{Batch, Column, Field, HiveType};
 use wasm_bindgen::JsValue;
 
@@ -15,59 +16,86 @@ pub fn columns(fields: &[Field]) -> JsValue {
     fields.iter().map(column).collect::<Array>().into()
 }
 
+/// For each batch, its text and whether that has anything to revive. One string could not hold a large result.
 pub fn rows(fields: &[Field], batches: &[Batch]) -> JsValue {
-    let (rows, mut text) = (Array::new(), Vec::new());
-    for batch in batches {
-        for row in 0..batch.rows {
-            let cells = batch.columns.iter().zip(fields).map(|(column, field)| cell(column, &field.ty, row, &mut text));
-            rows.push(&cells.collect::<Array>());
-        }
-    }
-    rows.into()
+    let text = |batch: &Batch| {
+        let (mut out, mut has_objects) = (Vec::new(), false);
+        write_joined(*b"[]", 0..batch.rows, &mut out, |row, out| {
+            write_joined(*b"[]", 0..fields.len(), out, |at, out| {
+                write_cell(&batch.columns[at], &fields[at].ty, row, out, &mut has_objects);
+            });
+        });
+        pair(&*String::from_utf8_lossy(&out), has_objects)
+    };
+    batches.iter().map(text).collect::<Array>().into()
 }
 
-/// `text` is room in which to print.
-fn cell(column: &Column, ty: &HiveType, row: usize, text: &mut Vec<u8>) -> JsValue {
-    match ty {
-        _ if column.is_null(row) => JsValue::NULL,
-        HiveType::Boolean => column.booleans().value(row).into(),
-        _ if ty.is_integer() => match column.longs()[row] {
-            value if value.unsigned_abs() <= MAX_SAFE_INTEGER => JsValue::from_f64(value as f64),
-            value => value.into(),
-        },
-        HiveType::Double => column.doubles()[row].into(),
-        // 1.1, as it prints, rather than 1.100000023841858.
-        HiveType::Float => js_sys::parse_float(&printed(column, ty, row, text)).into(),
-        HiveType::Binary => Uint8Array::from(column.strings().get(row)).into(),
+fn write_cell(column: &Column, ty: &HiveType, row: usize, out: &mut Vec<u8>, has_objects: &mut bool) {
+    let quoted = |out: &mut Vec<u8>| {
+        out.push(b'"');
+        write_primitive(column, ty, row, out);
+        out.push(b'"');
+    };
+    let kind = match ty {
+        _ if column.is_null(row) => return out.extend_from_slice(b"null"),
+        HiveType::BigInt if column.longs()[row].unsigned_abs() > MAX_SAFE_INTEGER => "bigint",
+        HiveType::Float | HiveType::Double if !column.doubles()[row].is_finite() => "number",
+        HiveType::Binary => "bytes",
+        HiveType::Map(..) => "map",
+        HiveType::Struct(_) | HiveType::Union(_) => "object",
         HiveType::Array(item) => {
             let lists = column.lists();
-            lists.ranges.get(row).map(|at| cell(&lists.items, item, at, text)).collect::<Array>().into()
+            let write_item = |at, out: &mut _| write_cell(&lists.items, item, at, out, has_objects);
+            return write_joined(*b"[]", lists.ranges.get(row), out, write_item);
+        }
+        _ if ty.is_text() => {
+            let text = column.strings().get(row);
+            let padding = if let HiveType::Char(length) = ty { skep_types::chars::padding(text, *length) } else { 0 };
+            return write_json_string(text, padding, out);
+        }
+        // A float is 1.1, as it prints, rather than 1.100000023841858.
+        _ if *ty == HiveType::Boolean || ty.is_numeric() && !ty.is_decimal() => {
+            return write_primitive(column, ty, row, out);
+        }
+        _ => return quoted(out),
+    };
+    *has_objects = true;
+    out.extend_from_slice(format!("{{\"{kind}\":").as_bytes());
+    let mut write_entry = |key: &dyn Fn(&mut Vec<u8>), value: &Column, ty: &HiveType, row, out: &mut Vec<u8>| {
+        out.push(b'[');
+        key(out);
+        out.push(b',');
+        write_cell(value, ty, row, out, has_objects);
+        out.push(b']');
+    };
+    match ty {
+        HiveType::Binary => {
+            let bytes = column.strings().get(row);
+            write_joined(*b"[]", 0..bytes.len(), out, |at, out| out.extend(bytes[at].to_string().bytes()));
         }
         HiveType::Map(key, value) => {
-            let (lists, map) = (column.lists(), Map::new());
-            let members = lists.items.members();
-            for at in lists.ranges.get(row) {
-                map.set(&cell(&members[0], key, at, text), &cell(&members[1], value, at, text));
-            }
-            map.into()
+            let (lists, pair) = (column.lists(), column.lists().items.members());
+            write_joined(*b"[]", lists.ranges.get(row), out, |at, out| {
+                write_entry(&|out| write_cell(&pair[0], key, at, out, &mut true), &pair[1], value, at, out);
+            });
         }
-        HiveType::Struct(fields) => {
-            let members = fields.iter().zip(column.members());
-            let entries: Array =
-                members.map(|(field, member)| pair(&field.name, cell(member, &field.ty, row, text))).collect();
-            // Unlike assignment, this makes a plain property even of `__proto__`.
-            Object::from_entries(&entries).expect("the entries are pairs").into()
-        }
+        HiveType::Struct(fields) => write_joined(*b"[]", 0..fields.len(), out, |at, out| {
+            let Field { name, ty, .. } = &fields[at];
+            write_entry(&|out| write_json_string(name.as_bytes(), 0, out), &column.members()[at], ty, row, out);
+        }),
         HiveType::Union(options) => {
             let tag = column.members()[0].longs()[row] as usize;
-            object(&[("tag", &tag.into()), ("value", &cell(&column.members()[tag + 1], &options[tag], row, text))])
+            out.extend_from_slice(format!("[[\"tag\",{tag}],").as_bytes());
+            write_entry(
+                &|out| out.extend_from_slice(b"\"value\""),
+                &column.members()[tag + 1],
+                &options[tag],
+                row,
+                out,
+            );
+            out.push(b']');
         }
-        _ => JsValue::from_str(&printed(column, ty, row, text)),
+        _ => quoted(out),
     }
-}
-
-fn printed<'a>(column: &Column, ty: &HiveType, row: usize, text: &'a mut Vec<u8>) -> std::borrow::Cow<'a, str> {
-    text.clear();
-    write_primitive(column, ty, row, text);
-    String::from_utf8_lossy(text)
+    out.push(b'}');
 }

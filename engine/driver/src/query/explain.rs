@@ -29,7 +29,7 @@ impl Execution<'_, '_> {
             | Statement::RebuildView(_)
             | Statement::Update(_)
             | Statement::Delete(_)
-            | Statement::Merge(_)) => self.prepare(query)?,
+            | Statement::Merge(_)) => self.prepare(query, true)?,
             Statement::Ddl(_) | Statement::Authorization(_) | Statement::CreateView(_) => None,
             Statement::Load(_) | Statement::Export(_) | Statement::Import(_) => None,
             _ => return Err(Error::unsupported("EXPLAIN of this kind of statement")),
@@ -39,7 +39,7 @@ impl Execution<'_, '_> {
             Some(prepared) if explain.options.contains(&Logical) => logical(&prepared.planned),
             Some(prepared) if explain.options.contains(&Dependency) => vec![self.dependencies(&prepared.planned)],
             Some(prepared) if explain.options.contains(&Analyze) => self.analyzed(prepared).await?,
-            Some(prepared) => prepared.planned.explanation.lines.clone(),
+            Some(prepared) => prepared.planned.explanation().lines,
         };
         self.outcome.output = Output::lines("Explain", lines.iter().map(String::as_bytes));
         Ok(())
@@ -48,8 +48,8 @@ impl Execution<'_, '_> {
     /// Runs the jobs, leaves their files unused, and adds the rows that each operator emitted.
     async fn analyzed(&mut self, prepared: &Prepared) -> Result<Vec<String>> {
         let profile = self.run_jobs(prepared).await?.profile;
-        let explanation = &prepared.planned.explanation;
-        let mut lines = explanation.lines.clone();
+        let explanation = prepared.planned.explanation();
+        let mut lines = explanation.lines;
         for shown in explanation.stages.iter().flat_map(|stage| &stage.operators) {
             if let Some(counters) = profile.operators.get(shown.id) {
                 let skipped = Some(counters.skipped_parts).filter(|&parts| parts > 0);

@@ -16,7 +16,7 @@ use skep_functions::Context;
 use skep_hdfs::FileSystems;
 use skep_optimizer::Trace;
 use skep_parser::ast::Statement;
-use skep_plan::explain::{Explanation, explain};
+use skep_plan::explain::{Details, Explanation, explain};
 use skep_plan::jobs::Plan;
 use skep_scheduler::{Finished, Profile};
 use skep_settings::{Settings, keys};
@@ -33,8 +33,15 @@ pub(crate) use view::examine;
 #[derive(Debug)]
 pub struct Planned {
     pub plan: Plan,
-    pub explanation: Explanation,
+    /// Empty unless the statement is an EXPLAIN, or the session has a watcher.
     pub trace: Trace,
+    sinks: Vec<Details>,
+}
+
+impl Planned {
+    pub fn explanation(&self) -> Explanation {
+        explain(&self.plan, &self.sinks)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +86,7 @@ pub fn function_context(catalog: &skep_ddl::Session, files: &FileSystems, settin
 impl Execution<'_, '_> {
     /// SELECT, INSERT, CREATE TABLE AS, REBUILD, UPDATE, DELETE or MERGE.
     pub async fn run_query(&mut self, statement: &Statement) -> Result<()> {
-        let Some(mut prepared) = self.prepare(statement)? else { return Ok(()) };
+        let Some(mut prepared) = self.prepare(statement, self.session.watcher.is_some())? else { return Ok(()) };
         Box::pin(self.attach_scripts(&prepared.planned.plan, &mut prepared.context.scripts)).await?;
         let Finished { rows, mut files, profile } = self.run_jobs(&prepared).await?;
         if matches!(statement, Statement::Merge(_)) && rows.iter().any(|batch| batch.rows > 0) {
@@ -105,7 +112,7 @@ impl Execution<'_, '_> {
     }
 
     /// `None` if an IF NOT EXISTS leaves nothing to do.
-    fn prepare(&mut self, statement: &Statement) -> Result<Option<Prepared>> {
+    fn prepare(&mut self, statement: &Statement, is_traced: bool) -> Result<Option<Prepared>> {
         let context = self.function_context();
         let environment = self.compiler_environment(&context);
         let (compiled, new_table) = match statement {
@@ -136,11 +143,12 @@ impl Execution<'_, '_> {
 
         let (metastore, files, settings) = (self.session.metastore(), self.session.files(), self.settings());
         let catalog = &WarehouseCatalog { metastore, files, settings };
-        let (mut plan, trace) =
-            skep_optimizer::optimize(query, &skep_optimizer::Environment { catalog, settings, context: &context })?;
+        let (mut plan, trace) = skep_optimizer::optimize(
+            query,
+            &skep_optimizer::Environment { catalog, settings, context: &context, is_traced },
+        )?;
         self.leave_out_subdirectories(&mut plan)?;
-        let explanation = explain(&plan, &targets.iter().map(Target::details).collect::<Vec<_>>());
-        let planned = Rc::new(Planned { plan, explanation, trace });
+        let planned = Rc::new(Planned { plan, trace, sinks: targets.iter().map(Target::details).collect() });
         (self.observer)(Event::Planned(&planned));
         self.outcome.planned = Some(planned.clone());
         Ok(Some(Prepared { planned, context, targets, columns }))

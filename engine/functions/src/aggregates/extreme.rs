@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use skep_error::Result;
-use skep_types::{Column, Data, HiveType, Value};
+use skep_types::{Column, Data, HiveType, Layout, Value, bytes};
 
-use super::{for_each_value, only_argument, rejection};
+use super::{for_each_value, only_argument, rejection, take_all};
 use crate::{Accumulator, Aggregate, Binder, Call, Function};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -33,7 +33,12 @@ fn bind(call: &Call, wanted: Ordering) -> Result<Aggregate> {
     if !is_ordered(ty) {
         return Err(rejection(call, "Cannot support comparison of map<> type or complex type containing map<>."));
     }
-    let accumulator = Box::new(Extreme { ty: ty.clone(), wanted, best: Vec::new() });
+    let accumulator: Box<dyn Accumulator> = match ty.layout() {
+        Layout::Long => {
+            Box::new(LongExtreme { flip: if wanted.is_lt() { 0 } else { -1 }, least: Vec::new(), seen: Vec::new() })
+        }
+        _ => Box::new(Extreme { ty: ty.clone(), wanted, best: Vec::new() }),
+    };
     Ok(Aggregate { parameters: vec![ty.clone()], returns: ty.clone(), state: ty.clone(), accumulator })
 }
 
@@ -92,13 +97,12 @@ impl Accumulator for Extreme {
         // An equal value is no better, except that -0.0 is below 0.0.
         let worse = self.wanted.reverse();
         match &column.data {
-            Data::Long(values) => {
-                self.scan(groups, column, |row, best| Some(i128::from(values[row]).cmp(&best.as_wide()?).then(worse)))
+            Data::Long(_) | Data::Wide(_) => {
+                self.scan(groups, column, |row, best| Some(column.wide_at(row).cmp(&best.as_wide()?).then(worse)))
             }
             Data::Double(values) => self.scan(groups, column, |row, best| values[row].partial_cmp(&best.as_double()?)),
-            Data::Bytes(strings) => {
-                self.scan(groups, column, |row, best| Some(strings.get(row).cmp(best.as_bytes()?).then(worse)))
-            }
+            Data::Bytes(strings) => self
+                .scan(groups, column, |row, best| Some(bytes::compare(strings.get(row), best.as_bytes()?).then(worse))),
             _ => for_each_value(groups, column, |group, row| self.offer(group, column, row)),
         }
         Ok(())
@@ -111,5 +115,40 @@ impl Accumulator for Extreme {
     fn take_results(&mut self, group_count: usize) -> Result<Column> {
         self.best.resize(group_count, Value::Null);
         Ok(Column::from_values(&self.ty, &std::mem::take(&mut self.best)))
+    }
+}
+
+/// For the types that are one integer.
+struct LongExtreme {
+    /// All ones for `max`, which is the `min` of the complements.
+    flip: i64,
+    least: Vec<i64>,
+    seen: Vec<bool>,
+}
+
+impl Accumulator for LongExtreme {
+    fn update(&mut self, groups: &[u32], group_count: usize, arguments: &[Column]) -> Result<()> {
+        self.merge(groups, group_count, &arguments[0])
+    }
+
+    fn merge(&mut self, groups: &[u32], group_count: usize, column: &Column) -> Result<()> {
+        self.least.resize(group_count, i64::MAX);
+        self.seen.resize(group_count, false);
+        let (least, seen, values, flip) = (&mut self.least[..], &mut self.seen[..], column.longs(), self.flip);
+        for_each_value(groups, column, |group, row| {
+            if values[row] ^ flip <= least[group] {
+                (least[group], seen[group]) = (values[row] ^ flip, true);
+            }
+        });
+        Ok(())
+    }
+
+    fn take_states(&mut self, group_count: usize) -> Result<Column> {
+        self.take_results(group_count)
+    }
+
+    fn take_results(&mut self, group_count: usize) -> Result<Column> {
+        let groups = take_all(&mut self.least, group_count).into_iter().zip(take_all(&mut self.seen, group_count));
+        Ok(groups.map(|(least, seen)| seen.then_some(least ^ self.flip)).collect())
     }
 }

@@ -1,7 +1,5 @@
 //! `percentile`, which is exact because it counts each distinct integer.
 
-use std::collections::BTreeMap;
-
 use skep_error::{Error, Result, text};
 use skep_types::{Column, HiveType, Value, coercion};
 
@@ -54,7 +52,8 @@ fn bind(call: &Call) -> Result<Aggregate> {
         ))
     })?;
     let is_list = !returns.is_primitive();
-    Ok(aggregate(vec![HiveType::BigInt, returns.clone()], returns, move |counts: Counts| {
+    Ok(aggregate(vec![HiveType::BigInt, returns.clone()], returns, move |mut counts: Counts| {
+        counts.compact();
         let fractions =
             if is_list { list_of_doubles(counts.fractions.clone()) } else { Value::Double(*counts.fractions.first()?) };
         (!counts.counts.is_empty()).then(|| map_fractions(&fractions, &|fraction| counts.percentile(fraction)))
@@ -65,20 +64,38 @@ fn bind(call: &Call) -> Result<Aggregate> {
 struct Counts {
     /// Those of the group's first row.
     fractions: Vec<f64>,
-    counts: BTreeMap<i64, i64>,
+    /// Values and their counts. The first `sorted` are distinct and in order.
+    counts: Vec<(i64, i64)>,
+    sorted: usize,
 }
 
 impl Counts {
+    fn push(&mut self, value: i64, count: i64) {
+        self.counts.push((value, count));
+        if self.counts.len() > 4 * self.sorted + 16_384 {
+            self.compact();
+        }
+    }
+
+    fn compact(&mut self) {
+        self.counts.sort_unstable_by_key(|&(value, _)| value);
+        self.counts.dedup_by(|next, first| {
+            first.1 += if next.0 == first.0 { next.1 } else { 0 };
+            next.0 == first.0
+        });
+        self.sorted = self.counts.len();
+    }
+
     fn percentile(&self, fraction: f64) -> f64 {
         let at = |rank: f64| {
             let mut passed = 0;
-            let reaches = |&(_, count): &(&i64, &i64)| {
+            let reaches = |(_, count): &&(i64, i64)| {
                 passed += count;
                 passed as f64 > rank
             };
-            self.counts.iter().find(reaches).map_or(f64::NAN, |(&value, _)| value as f64)
+            self.counts.iter().find(reaches).map_or(f64::NAN, |&(value, _)| value as f64)
         };
-        let position = fraction * (self.counts.values().sum::<i64>() - 1) as f64;
+        let position = fraction * (self.counts.iter().map(|(_, count)| count).sum::<i64>() - 1) as f64;
         let (below, above) = (position.floor(), position.ceil());
         let (low, high) = (at(below), at(above));
         if low == high { low } else { (above - position) * low + (position - below) * high }
@@ -95,7 +112,7 @@ impl Summary for Counts {
                 return Err(Error::runtime("Percentile value must be within the range of 0 to 1.").with_hint(hint));
             }
         }
-        *self.counts.entry(arguments[0].longs()[row]).or_default() += 1;
+        self.push(arguments[0].longs()[row], 1);
         Ok(())
     }
 
@@ -106,13 +123,15 @@ impl Summary for Counts {
         }
         for pair in counts.children().chunks(2) {
             if let (Some(value), Some(count)) = (pair[0].as_long(), pair[1].as_long()) {
-                *self.counts.entry(value).or_default() += count;
+                self.push(value, count);
             }
         }
     }
 
     fn state(&self) -> Value {
-        let counts = self.counts.iter().flat_map(|(&value, &count)| [value, count]).map(Value::long);
+        let mut compacted = self.clone();
+        compacted.compact();
+        let counts = compacted.counts.into_iter().flat_map(|(value, count)| [value, count]).map(Value::long);
         Value::Struct(vec![list_of_doubles(self.fractions.iter().copied()), Value::List(counts.collect())])
     }
 

@@ -3,6 +3,7 @@
 use arrow_buffer::i256;
 use skep_error::{Error, Result, text};
 use skep_types::{Column, Data, HiveType, cast, coercion, decimal, parse};
+use wide::i64x2;
 
 use super::{for_each_value, only_argument, rejection, require_number, struct_of, take_all};
 use crate::operators::{Operator, decimal_result_type};
@@ -84,6 +85,10 @@ impl Accumulator for Count {
         self.0.resize(group_count, 0);
         match (&mut self.0[..], Column::any_null(arguments)) {
             ([only], nulls) => *only += (groups.len() - nulls.map_or(0, |nulls| nulls.null_count())) as i64,
+            (counts, None) if has_few(groups, group_count) => {
+                let sums = sums_in_lanes(groups, group_count, std::iter::repeat(0));
+                counts.iter_mut().zip(sums).for_each(|(count, [_, rows])| *count += rows);
+            }
             (counts, None) => groups.iter().for_each(|&group| counts[group as usize] += 1),
             (counts, Some(nulls)) => nulls.valid_indices().for_each(|row| counts[groups[row] as usize] += 1),
         }
@@ -165,6 +170,8 @@ fn total(call: &Call, ty: &HiveType, outcome: Outcome) -> Result<Aggregate> {
     Ok(total.into_aggregate(parameters))
 }
 
+const LANES: usize = 4;
+
 /// The sum of a group whose decimals have overflowed. It is outside every decimal type, so it ends as NULL.
 const OVERFLOWED: i128 = i128::MIN;
 
@@ -218,18 +225,7 @@ impl Total {
             self.approximate.resize(group_count, 0.0)
         }
         let (exact, approximate) = (&mut self.exact[..], &mut self.approximate[..]);
-        let add_exactly = |sum: &mut i128, value: i128| {
-            *sum = sum.checked_add(value).filter(|_| *sum != OVERFLOWED && value != OVERFLOWED).unwrap_or(OVERFLOWED);
-        };
         match &column.data {
-            Data::Long(values) if column.nulls.is_none() && group_count * 8 <= values.len() && sums_fit(values) => {
-                let mut partial = vec![0; group_count];
-                match &mut partial[..] {
-                    [only] => *only = values.iter().sum(),
-                    partial => groups.iter().zip(values).for_each(|(&group, value)| partial[group as usize] += value),
-                }
-                exact.iter_mut().zip(partial).for_each(|(sum, value)| add_exactly(sum, value.into()));
-            }
             Data::Long(values) => {
                 for_each_value(groups, column, |group, row| add_exactly(&mut exact[group], values[row].into()))
             }
@@ -245,19 +241,50 @@ impl Total {
     }
 }
 
+fn add_exactly(sum: &mut i128, value: i128) {
+    *sum = sum.checked_add(value).filter(|_| *sum != OVERFLOWED && value != OVERFLOWED).unwrap_or(OVERFLOWED);
+}
+
+/// Whether a batch is worth adding up by itself first.
+fn has_few(groups: &[u32], group_count: usize) -> bool {
+    group_count * LANES * 4 <= groups.len()
+}
+
+/// Each group's sum and number of rows. Neighbouring rows add to different copies, so that none waits for the one before.
+#[inline(always)]
+fn sums_in_lanes(groups: &[u32], group_count: usize, values: impl Iterator<Item = i64>) -> Vec<[i64; 2]> {
+    let mut lanes = vec![[i64x2::ZERO; LANES]; group_count];
+    for (row, (&group, value)) in groups.iter().zip(values).enumerate() {
+        lanes[group as usize][row % LANES] += i64x2::from_array([value, 1]);
+    }
+    lanes.into_iter().map(|lanes| lanes.into_iter().fold(i64x2::ZERO, |sum, lane| sum + lane).to_array()).collect()
+}
+
 /// Whether no sum of some of the values can overflow.
 fn sums_fit(values: &[i64]) -> bool {
-    let magnitudes = values.iter().fold(0, |bits, value| bits | (value ^ value >> 63));
-    magnitudes.leading_zeros() > values.len().max(1).ilog2() + 2
+    decimal::magnitude_bits(values).leading_zeros() > values.len().max(1).ilog2() + 2
 }
 
 impl Accumulator for Total {
     fn update(&mut self, groups: &[u32], group_count: usize, arguments: &[Column]) -> Result<()> {
-        self.add(
-            groups,
-            group_count,
-            &arguments[self.argument].clone().with_nulls(Column::any_null(arguments).as_ref()),
-        );
+        let column = arguments[self.argument].clone().with_nulls(Column::any_null(arguments).as_ref());
+        if let (Data::Long(values), None) = (&column.data, &column.nulls)
+            && has_few(groups, group_count)
+            && sums_fit(values)
+        {
+            let sums = match group_count {
+                1 => vec![[values.iter().sum(), values.len() as i64]],
+                _ => sums_in_lanes(groups, group_count, values.iter().copied()),
+            };
+            self.exact.resize(group_count, 0);
+            self.counts.0.resize(group_count, 0);
+            for (group, [sum, rows]) in sums.into_iter().enumerate() {
+                add_exactly(&mut self.exact[group], sum.into());
+                self.counts.0[group] += rows;
+            }
+            return Ok(());
+        }
+        self.add(groups, group_count, &column);
         self.counts.update(groups, group_count, arguments)
     }
 
@@ -287,9 +314,12 @@ impl Accumulator for Total {
             HiveType::Decimal { precision, scale } => {
                 let (sum_precision, sum_scale) = coercion::decimal_shape(&self.sum_type);
                 cast::decimal_column(present.map(|group| {
-                    let sum = i256::from_i128(decimal::within(sums.wide_at(group?), sum_precision)?);
+                    let sum = decimal::within(sums.wide_at(group?), sum_precision)?;
+                    if (precision, scale) == (sum_precision, sum_scale) && divisor(group?) == 1 {
+                        return Some(sum);
+                    }
                     let places = i32::from(scale) - i32::from(sum_scale);
-                    decimal::within(decimal::divide(sum, divisor(group?).into(), places)?, precision)
+                    decimal::within(decimal::divide(i256::from_i128(sum), divisor(group?).into(), places)?, precision)
                 }))
             }
             _ => {

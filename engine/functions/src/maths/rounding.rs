@@ -95,7 +95,7 @@ fn round(call: &Call, rounding: Rounding) -> Result<Scalar> {
             return Err(call.wrong_type(0, message));
         }
     };
-    Ok(rounded(call, returns, rounding))
+    Ok(rounded(call, returns, rounding, true))
 }
 
 fn trunc(call: &Call) -> Result<Scalar> {
@@ -119,17 +119,31 @@ fn trunc(call: &Call) -> Result<Scalar> {
         }
     }
     let returns = if call.ty(0).is_decimal() { HiveType::decimal(38, 18) } else { call.ty(0).clone() };
-    Ok(rounded(call, returns, Figures::truncated))
+    Ok(rounded(call, returns, Figures::truncated, false))
 }
 
-fn rounded(call: &Call, returns: HiveType, rounding: Rounding) -> Scalar {
+/// The nearest number with so many places, unless the value is about halfway and so its exact digits must decide.
+fn clearly_nearest(value: f64, places: i64) -> Option<f64> {
+    let unit = decimal::pow10(u8::try_from(places).ok().filter(|&places| places <= 15)?) as i64 as f64;
+    let (scaled, nearest) = (value * unit, (value * unit).round_ties_even());
+    (scaled.abs() < 1e11 && (scaled - nearest).abs() < 0.499).then(|| nearest / unit)
+}
+
+/// Where `rounding` is `to_nearest`, it is needed only for ties.
+fn rounded(call: &Call, returns: HiveType, rounding: Rounding, to_nearest: bool) -> Scalar {
     let number = if call.ty(0).is_text() { Double } else { call.ty(0).clone() };
     let parameters = [number.clone(), Int][..call.count()].to_vec();
-    let apply = move |figures: Figures, row: Row| {
-        let places = if row.has(1) { row.long(1).clamp(-FURTHEST_PLACE, FURTHEST_PLACE) } else { 0 };
-        rounding(figures, figures.point + places as i32)
-    };
+    let places = |row: Row| if row.has(1) { row.long(1).clamp(-FURTHEST_PLACE, FURTHEST_PLACE) } else { 0 };
+    let apply = move |figures: Figures, row: Row| rounding(figures, figures.point + places(row) as i32);
     let exact = move |row: Row, from: u8, to: u8| {
+        if to_nearest && places(row) == to.into() && to < from {
+            // A tie is the only value that rounds differently from the one just inside it.
+            let [nearest, inside] = [0, row.wide(0).signum()]
+                .map(|step| decimal::shift(row.wide(0) - step, i32::from(to) - i32::from(from)));
+            if nearest == inside {
+                return nearest;
+            }
+        }
         Some(apply(Figures::of_decimal(row.wide(0), from.into()), row).to_unscaled(to.into())? * row.wide(0).signum())
     };
     match (number, returns.clone()) {
@@ -142,7 +156,9 @@ fn rounded(call: &Call, returns: HiveType, rounding: Rounding) -> Scalar {
                 return Some(value);
             }
             // Adding zero turns -0.0 into 0.0.
-            let value = apply(Figures::of_double(value), row).to_double().copysign(value) + 0.0;
+            let quick = to_nearest.then(|| clearly_nearest(value, places(row))).flatten();
+            let value =
+                quick.unwrap_or_else(|| apply(Figures::of_double(value), row).to_double()).copysign(value) + 0.0;
             Some(if number == Float { f64::from(value as f32) } else { value })
         }),
         (integer, _) => {

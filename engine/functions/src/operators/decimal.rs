@@ -75,7 +75,7 @@ impl Kernel {
             return None;
         }
         // No value's magnitude is above this.
-        let bound = |values: &[i64]| i128::from(values.iter().fold(0, |bits, value| bits | (value ^ value >> 63))) + 1;
+        let bound = |values: &[i64]| i128::from(decimal::magnitude_bits(values)) + 1;
         let fits = |largest: &dyn Fn() -> i128| precision <= 18 || largest() <= i64::MAX.into();
         let values = match self.operator {
             Operator::Multiply if fits(&|| bound(left) * bound(right)) => pairwise(left, right, i64::wrapping_mul),

@@ -6,7 +6,7 @@ use arrow_buffer::BooleanBuffer;
 use serde::{Deserialize, Serialize};
 use wide::i64x2;
 
-use super::{Column, Data, Strings};
+use super::{Column, Data, Ranges, Strings};
 use crate::bytes::{self, first_word};
 use crate::value::double_key;
 
@@ -118,12 +118,23 @@ fn test_longs<const EQUAL: bool>(a: &[i64], b: &[i64]) -> BooleanBuffer {
 impl Strings {
     /// The rows that are `constant`. Nearly all are told by their length and first word, with no branch.
     pub fn equal_to(&self, constant: &[u8]) -> BooleanBuffer {
-        let (bytes, start) = (self.bytes.as_slice(), first_word(constant, 0..constant.len()));
-        pairwise(&self.ranges.0, &self.ranges.0, |packed, _| {
-            let range = super::Ranges::unpack(packed);
-            let may_be = (range.len() == constant.len()) & (first_word(bytes, range.clone()) == start);
-            if constant.len() <= 8 { may_be } else { may_be && bytes::equal(&bytes[range], constant) }
-        })
+        let (bytes, length) = (self.bytes.as_slice(), constant.len());
+        let start = first_word(constant, 0..length);
+        let may_be = |packed| {
+            let range = Ranges::unpack(packed);
+            (range.end.wrapping_sub(range.start) == length) & (first_word(bytes, range) == start)
+        };
+        let word = |ranges: &[u64]| {
+            let mut word = ranges.iter().rev().fold(0, |word, &packed| word << 1 | u64::from(may_be(packed)));
+            let mut unchecked = if length > 8 { word } else { 0 };
+            while unchecked != 0 {
+                let bit = unchecked.trailing_zeros();
+                word ^= u64::from(!bytes::equal(&bytes[Ranges::unpack(ranges[bit as usize])], constant)) << bit;
+                unchecked &= unchecked - 1;
+            }
+            word
+        };
+        BooleanBuffer::new(self.ranges.0.chunks(64).map(word).collect::<Vec<_>>().into(), 0, self.ranges.len())
     }
 }
 

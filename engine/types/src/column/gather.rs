@@ -52,13 +52,15 @@ impl Column {
 }
 
 fn gather_values<T: ArrowNativeType>(values: &[T], rows: &[u32], adds_nulls: &mut bool) -> ScalarBuffer<T> {
-    let mut last = 0;
+    let mut is_past_end = false;
     let value = |&row: &u32| {
-        last = last.max(row);
-        values.get(row as usize).copied().unwrap_or_default()
+        values.get(row as usize).copied().unwrap_or_else(|| {
+            is_past_end = true;
+            T::default()
+        })
     };
     let gathered: Vec<T> = rows.iter().map(value).collect();
-    *adds_nulls = last == NULL_ROW;
+    *adds_nulls = is_past_end;
     gathered.into()
 }
 

@@ -5,8 +5,8 @@ use super::{CivilDate, TimeOfDay, Zone, split_timestamp};
 fn write_padded(number: i64, width: usize, out: &mut Vec<u8>) {
     let mut buffer = itoa::Buffer::new();
     let digits = buffer.format(number).as_bytes();
-    out.resize(out.len() + width.saturating_sub(digits.len()), b'0');
-    out.extend_from_slice(digits);
+    (digits.len()..width).for_each(|_| out.push(b'0'));
+    crate::bytes::append(out, digits);
 }
 
 fn write_pair(separator: u8, number: i64, out: &mut Vec<u8>) {
