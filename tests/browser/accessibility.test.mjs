@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import axe from 'axe-core';
 import { useSite } from '../support/browser.mjs';
+import { courseSite, LOADER, runCell, visit } from '../support/course.mjs';
 import { editor, gridRows, openWorkbench, retype, run, settled } from '../support/workbench.mjs';
 
 const site = useSite();
@@ -27,6 +28,7 @@ const TOUR = [
   ['editor', pane(2)],
   ['menu', 'header summary'],
   ['library', 'header summary', '.scripts .gap + .button'],
+  ['embed', 'dialog .heading .button', 'header summary', 'header .items .button:nth-child(2)'],
 ];
 
 async function violations(page) {
@@ -52,6 +54,29 @@ for (const [name, options] of Object.entries({
     await retype(page.locator('.cm-content'), 'SELECT 1，2;');
     await run(page);
     found.failure = await violations(page);
+    assert.deepEqual(Object.entries(found).filter(([, list]) => list.length > 0), []);
+  });
+
+  test(`axe finds nothing in the course or in embedded cells: ${name}`, async (t) => {
+    const cells = '<skep-cell sample panels="partitions result">select count(*) from teashop.orders</skep-cell>'.repeat(2);
+    const course = await courseSite(t, { 'index.html': `<!doctype html><html lang="en"><title>Hive</title>${LOADER}<main><h1>Hive</h1>${cells}</main>` });
+    const page = await visit(site, t, `${course.skepUrl}?lesson=`, { reducedMotion: 'reduce', ...options });
+    const found = {};
+    const inspect = async (step, awaited) => {
+      await page.locator(awaited).last().waitFor();
+      await page.locator('.loading, .waiting, .progress, .preparing').first().waitFor({ state: 'detached' });
+      await page.evaluate(axe.source);
+      found[step] = await violations(page);
+    };
+    await inspect('index', '.lessons li:last-child .muted');
+    await page.locator('.lessons a').nth(1).click();
+    await page.locator('.cell .primary').first().click();
+    // Solution, Hint and Check.
+    for (const position of [4, 3, 2]) await page.locator(`.exercise .tools .button:nth-child(${position})`).first().click();
+    await inspect('lesson', '.verdict');
+    await page.goto(course.url);
+    for (const cell of await page.locator('skep-cell').all()) await runCell(cell);
+    await inspect('cells', '.meter');
     assert.deepEqual(Object.entries(found).filter(([, list]) => list.length > 0), []);
   });
 }

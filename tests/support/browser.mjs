@@ -36,11 +36,11 @@ const CONTEXT = { timezoneId: 'UTC', locale: 'en-US', viewport: { width: 1440, h
  * Serves the site at `/` and each of `folders` at its key, such as `'/data/'`.
  * `api.html`, in any folder, is an empty page that loads the skep.js beside it.
  */
-export async function serve(folders = {}) {
+export async function serve(folders = {}, extraHeaders = { 'Access-Control-Allow-Origin': '*' }) {
   const mounts = [...Object.entries(folders), ['/', SITE]];
   const server = http.createServer((request, response) => {
     const name = new URL(request.url, 'http://localhost').pathname.replace(/\/$/, '/index.html');
-    const headers = { 'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream', 'Access-Control-Allow-Origin': '*' };
+    const headers = { 'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream', ...extraHeaders };
     const [prefix, folder] = mounts.find(([start]) => name.startsWith(start));
     const file = path.join(folder, name.slice(prefix.length));
     if (name.endsWith('/api.html')) response.writeHead(200, headers).end(API_PAGE);

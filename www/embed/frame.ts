@@ -57,15 +57,19 @@ function start(): void {
   }
   // A workbench fills whatever frame it is given.
   if (element.localName === 'skep-workbench') return;
+  const requestResize = () => window !== parent && (window as { requestResize?(): void }).requestResize?.();
   new ResizeObserver(() => {
-    // Learning platforms such as Canvas know this subject, and browsers with `frame-sizing` need no message.
+    // Some learning platforms know this subject, and browsers with `frame-sizing` need no message.
     post({ type: 'skep-height', subject: 'lti.frameResize', height: Math.ceil(document.body.getBoundingClientRect().height) });
-    if (window !== parent) (window as { requestResize?(): void }).requestResize?.();
+    requestResize();
   }).observe(document.body);
+  // Chromium may measure a frame before it has been laid out, and find nothing.
+  addEventListener('resize', requestResize);
 }
 
 document.documentElement.lang = isChinese ? 'zh-Hans' : 'en';
-document.body.style.margin = '0';
+// That leaves room for completions, and no browser's `frame-sizing` goes lower.
+Object.assign(document.body.style, { margin: 0, minHeight: '150px' });
 addEventListener('hashchange', () => location.reload());
 try {
   start();

@@ -14,7 +14,7 @@ interface Wishes {
 }
 
 /** Browsers that can size a frame to its content do; the others keep its `height`. */
-const SELF_SIZING = 'frame-sizing: content-height; height: if(supports(frame-sizing: content-height): auto; else: 420px)';
+const SELF_SIZING = 'min-height: 150px; frame-sizing: content-height; height: if(supports(frame-sizing: content-height): auto; else: 420px)';
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '"': '&quot;', '\r': '&#13;' };
 const escape = (text: string, special = /[&<"]/g) => text.replace(special, (character) => ENTITIES[character] ?? '');
 /** Markdown would end the HTML at an empty line. */

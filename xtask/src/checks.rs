@@ -72,6 +72,7 @@ fn scripts(shell: &Shell) -> Result<()> {
 }
 
 fn browser(shell: &Shell) -> Result<()> {
+    tools::install_mkdocs(shell)?;
     node_tests(shell, "tests/browser")
 }
 

@@ -9,6 +9,7 @@ use xshell::{Shell, cmd};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const TRUNK_VERSION: &str = "0.21.14";
 const CARGO_FUZZ_VERSION: &str = "0.13.2";
+const MKDOCS_MATERIAL_VERSION: &str = "9.8.3";
 const BINARYEN_VERSION: &str = "121";
 /// A version for which conda-forge has both the compiler and the wasm standard library.
 const CONDA_RUST_VERSION: &str = "1.96.0";
@@ -94,6 +95,18 @@ pub fn install_cargo_fuzz(shell: &Shell) -> Result<()> {
     provide(shell, &folder, "bin/cargo-fuzz", || {
         cargo_install(shell, &folder, "cargo-fuzz", CARGO_FUZZ_VERSION, "cargo-fuzz")
     })
+}
+
+/// Sets `MKDOCS`, for the test that embeds Skep in a real site. It stays off PATH, as its folder has a Python too.
+pub fn install_mkdocs(shell: &Shell) -> Result<()> {
+    let folder = tool_folder("mkdocs-material", MKDOCS_MATERIAL_VERSION)?;
+    provide(&shell.clone(), &folder, "bin/mkdocs", || {
+        let python = find(shell, "python3").context("The browser tests need Python 3, with its venv module")?;
+        cmd!(shell, "{python} -m venv {folder}").run()?;
+        Ok(cmd!(shell, "{folder}/bin/pip install --quiet mkdocs-material=={MKDOCS_MATERIAL_VERSION} mkdocs<2").run()?)
+    })?;
+    shell.set_var("MKDOCS", folder.join("bin/mkdocs"));
+    Ok(())
 }
 
 pub fn install_npm_packages(shell: &Shell) -> Result<()> {

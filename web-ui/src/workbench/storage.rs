@@ -52,6 +52,9 @@ pub fn first_visit(place: &Place, language: Language) -> Saved {
     let mut saved =
         if is_welcomed { Saved::first_visit(language, connected_server().is_none()) } else { Saved::default() };
     saved.follow(&given_script(place));
+    if place.embedder.is_some() {
+        (saved.sidebar_width, saved.editor_height) = (250, 220);
+    }
     saved
 }
 
