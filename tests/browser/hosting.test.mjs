@@ -6,7 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { SITE, useSite } from '../support/browser.mjs';
-import { courseSite, FILTERING, rowsOf, runCell, SALES, snippet, visit } from '../support/course.mjs';
+import { courseSite, FILTERING, LOADER, manual, rowsOf, runCell, SALES, snippet, visit } from '../support/course.mjs';
 import { button, editor, gridRows, ready, retype, run, showTab } from '../support/workbench.mjs';
 
 const site = useSite();
@@ -71,6 +71,18 @@ test("under the guide's content security policy", async (context) => {
   assert.deepEqual(await rowsOf(cell(page)), [['5']]);
 });
 
+test('a JavaScript function of the set-up runs at each visit, under that policy with its hash', async (context) => {
+  const [hash] = /'sha256-.*?'/.exec(manual('udf.md'));
+  const page = await underPolicy(context, POLICY.replace('script-src', `script-src ${hash}`), '', {
+    'index.html': `${LOADER}<skep-cell data="shout.js" setup="setup.hql">select shout('tea')</skep-cell>`,
+    'shout.js': "class Shout { static parameters = ['string']; static returns = 'string'; evaluate(text) { return text.toUpperCase(); } }",
+    'setup.hql': "add file /root/data/shout.js; create temporary function shout as 'Shout'",
+  });
+  assert.deepEqual(await rowsOf(cell(page)), [['TEA']]);
+  await page.reload();
+  assert.deepEqual(await rowsOf(cell(page)), [['TEA']]);
+});
+
 test("Skep's own page and its course, under that policy with the guide's additions", async (context) => {
   const page = await underPolicy(context, `style-src 'self' 'unsafe-inline'; img-src 'self'; manifest-src 'self'; ${POLICY.replace('worker-src', "worker-src 'self'")}`, 'skep/', {});
   await ready(page);
@@ -99,11 +111,11 @@ theme:
   fs.mkdirSync(path.join(project, 'docs'), { recursive: true });
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(project, name), text);
   fs.cpSync(SITE, path.join(project, 'docs/skep'), { recursive: true });
-  execFileSync(process.env.MKDOCS ?? 'mkdocs', ['build', '--quiet', '--strict', '--site-dir', path.join(course.folder, 'site')], { cwd: project });
+  execFileSync(process.env.MKDOCS ?? 'mkdocs', ['build', '--quiet', '--strict', '--site-dir', path.join(course.folder, 'site')], { cwd: project, stdio: 'pipe' });
 
   const page = await visit(site, context, `${course.url}site/`);
   await runCell(cell(page, 0));
-  assert.deepEqual((await rowsOf(cell(page, 1)))[0].slice(0, 2), ['a', 'array<int>']);
+  assert.deepEqual((await rowsOf(cell(page, 1)))[0].slice(0, 2).map((value) => value.trim()), ['a', 'array<int>']);
   assert.equal(await page.locator('skep-cell').count(), 2);
   // Each of s, f, n, p, the slash, the comma and the full stop is a shortcut there.
   await retype(editor(cell(page, 1)), '');

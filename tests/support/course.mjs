@@ -6,7 +6,7 @@ import path from 'node:path';
 import { addressOn, HOSTS, ROOT, serve, SITE } from './browser.mjs';
 import { button, gridRows, settled } from './workbench.mjs';
 
-const manual = (name) => fs.readFileSync(path.join(ROOT, 'docs', name), 'utf8');
+export const manual = (name) => fs.readFileSync(path.join(ROOT, 'docs', name), 'utf8');
 
 /** The block of docs/embedding.md that has `name` after its language. */
 export function snippet(name) {
@@ -54,7 +54,7 @@ export async function visit(site, test, url, options) {
   page.context().on('request', (request) => requests.push(request.url()));
   const isForeign = (address) => /^(http|ws)/.test(address) && ![...HOSTS, '127.0.0.1'].includes(new URL(address).hostname);
   test.after(() => assert.deepEqual(requests.filter(isForeign), []));
-  page.context().setDefaultTimeout(Number(process.env.T ?? 120_000));
+  page.context().setDefaultTimeout(120_000);
   await page.goto(url);
   return Object.assign(page, { requested: requests });
 }

@@ -31,14 +31,15 @@ function element({ isWorkbench, text, setup, files }: Wishes, folder: string, ha
   const hold = (held: string) => {
     const id = `skep-${hash(held)}`;
     // The browser drops the first line break in a <pre>.
-    holders.push(`<pre id="${id}" hidden>\n${content(held)}</pre>`);
+    holders.push(`<pre id="${id}" hidden>${content(`\n${held}`)}</pre>`);
     return `#${id}`;
   };
   const data = files.map(([path, held]) => `${path.replace(/[\s%?#=]/g, encodeURIComponent)}=${hold(held)}`).join(' ');
   const attributes = [hasSample && ' sample', setup && ` setup="${hold(setup)}"`, data && ` data="${escape(data)}"`];
   const tag = isWorkbench ? 'skep-workbench' : 'skep-cell';
   const start = `<${tag}${attributes.filter(Boolean).join('')}>`;
-  return [`<script src="${escape(folder)}skep.js"></script>`, ...holders, start, content(text.trim()), `</${tag}>`].join('\n');
+  // Markdown leaves alone what is in a <div>.
+  return ['<div>', `<script src="${escape(folder)}skep.js"></script>`, ...holders, start, content(text.trim()), `</${tag}>`, '</div>'].join('\n');
 }
 
 function frame({ isWorkbench, name, text, setup, files, pageAddress }: Wishes, folder: string, hasSample: boolean): string {

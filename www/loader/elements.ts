@@ -60,7 +60,7 @@ function convertCodeBlocks(selector: string): void {
     for (const block of document.querySelectorAll(selector)) {
       if (block.closest('skep-cell')) continue;
       const { textContent } = block.querySelector('code') ?? block;
-      block.replaceWith(Object.assign(document.createElement('skep-cell'), { textContent }));
+      block.replaceWith(Object.assign(document.createElement('skep-cell'), { textContent }, block.id && { id: block.id }));
     }
   };
   new MutationObserver(convert).observe(document, { childList: true, subtree: true });

@@ -15,7 +15,7 @@ export function markdownToHtml(markdown: string, base = document.baseURI): strin
   const resolve = (address: string | null) => (address && URL.canParse(address, base) ? new URL(address, base) : undefined);
   for (const picture of template.content.querySelectorAll('img')) {
     const url = resolve(picture.getAttribute('src'));
-    if (url?.origin === new URL(base).origin) picture.src = url.href;
+    if (url?.host === new URL(base).host) picture.src = url.href;
     else picture.replaceWith(Object.assign(document.createElement('a'), { href: url ?? '', textContent: picture.alt || (url?.href ?? '') }));
   }
   for (const link of template.content.querySelectorAll('a')) {

@@ -122,7 +122,8 @@ pub fn session_part(setup: &str) -> String {
     for statement in skep_parser::split_script(setup) {
         let words: Vec<_> = statement.text.split_whitespace().take(3).map(str::to_ascii_lowercase).collect();
         let words: Vec<_> = words.iter().map(String::as_str).collect();
-        if matches!(words[..], ["set" | "use" | "add", ..] | ["create", "temporary", "macro" | "function"]) {
+        if matches!(words[..], ["set" | "use" | "add" | "compile", ..] | ["create", "temporary", "macro" | "function"])
+        {
             part.extend([&setup[statement.range], ";\n"]);
         }
     }
@@ -140,4 +141,14 @@ fn in_language(prose: &str, wanted: Language) -> String {
         _ => language == wanted,
     };
     prose.split_inclusive('\n').filter(is_shown).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_later_visit_runs_what_ended_with_the_session() {
+        let setup = "create database d; -- now\nUSE d;\ncreate table settings (s string); set a='x;y';
+            CREATE TEMPORARY MACRO m() 1; insert into settings values ('use')";
+        assert_eq!(super::session_part(setup), "USE d;\nset a='x;y';\nCREATE TEMPORARY MACRO m() 1;\n");
+    }
 }
