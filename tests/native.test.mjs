@@ -8,6 +8,7 @@ import path from 'node:path';
 import readline from 'node:readline';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { Batch } from './support/batch.mjs';
 
 const PROGRAM = process.env.SKEP ?? fileURLToPath(new URL('../target/debug/skep', import.meta.url));
 const FIXTURE = fileURLToPath(new URL('fixtures/home-1', import.meta.url));
@@ -103,11 +104,24 @@ test('a loaded file is copied, in blocks that end with lines', (context) => {
 
 test('two processes that write at once lose nothing', async (context) => {
   const place = new Place(context);
-  place.hive('create table n (i int)');
-  const inserts = (from) => Array.from({ length: 15 }, (_, at) => `insert into n values (${from + at})`).join(';');
+  place.hive('create table n (i int); create table counter as select 0 c');
+  const count = 'insert overwrite table counter select c + 1 from counter';
+  const inserts = (from) => Array.from({ length: 15 }, (_, at) => `insert into n values (${from + at}); ${count}`).join(';');
   const writers = [0, 15].map((from) => spawn(PROGRAM, [...place.flags, '-S', '-e', inserts(from)], { stdio: 'inherit' }));
   assert.deepEqual(await Promise.all(writers.map((writer) => once(writer, 'exit'))), [[0, null], [0, null]]);
-  assert.equal(place.hive('select count(*), sum(i) from n'), '30\t435\n');
+  assert.equal(place.hive('select count(*), sum(i) from n; select c from counter'), '30\t435\n30\n');
+});
+
+test("a process sees another's changes, and its temporary tables go only once it has gone", async (context) => {
+  const place = new Place(context);
+  const running = new Batch(PROGRAM, ['--home', place.at('home')]);
+  context.after(() => running.close());
+  await running.ask({ sql: "create temporary table draft as select 'kept' word" });
+  place.hive("create table shared as select 'seen' word");
+  assert.equal((await running.ask({ sql: 'select * from draft, shared' })).stdout, 'kept\tseen\n');
+  running.child.kill('SIGKILL');
+  await once(running.child, 'exit');
+  assert.deepEqual([place.hive('dfs -ls /tmp/hive/root/_tmp_space.db'), place.list('home/blocks').length], ['', 1]);
 });
 
 test('a process that is killed loses no statement that it answered, and halves none', async (context) => {
@@ -127,6 +141,7 @@ test('a process that is killed loses no statement that it answered, and halves n
     assert.deepEqual(counts, Array(3).fill(counts[0]));
     assert.ok(counts[0] === answered || counts[0] === answered + 1, `${counts[0]} rows after ${answered} answers`);
     answered = counts[0];
+    assert.match(place.attempt('hdfs', 'fsck', '/').stdout, /Orphan blocks:\t0\n.*HEALTHY/s);
   }
 });
 

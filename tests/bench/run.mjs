@@ -12,6 +12,7 @@ import { compare } from './queries.mjs';
 import { scaling } from './scaling.mjs';
 import { SETUPS } from './setups.mjs';
 import { stored } from './stored.mjs';
+import { warehouse } from './warehouse.mjs';
 import { writers } from './writers.mjs';
 
 const { values: flags, positionals } = parseArgs({

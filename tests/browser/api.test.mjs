@@ -74,6 +74,16 @@ test("the browser's character tables read and write as Java's do", async (contex
   assert.equal(await hive(page, sql), '61C1FABEAE\t龙井\t9439CC33\n');
 });
 
+test('small uploads that share a commit still fail one by one', async (context) => {
+  const page = await site.session(context, {});
+  const found = await page.evaluate(async () => {
+    const paths = Array.from({ length: 600 }, (_, at) => (at === 550 ? '/root/many/0/below a file' : `/root/many/${at}`));
+    const endings = await Promise.allSettled(paths.map((path, at) => skep.writeFile(path, at % 2 ? new Blob(['1\n']) : '1\n')));
+    return [endings.flatMap(({ status }, at) => (status === 'rejected' ? [at] : [])), (await skep.shell('cat /root/many/* | wc -l')).stdout];
+  });
+  assert.deepEqual(found, [[550], '599\n']);
+});
+
 test('calls take their turns in order', async (context) => {
   const page = await site.session(context);
   const stdout = await page.evaluate(async () => {

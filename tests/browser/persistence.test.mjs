@@ -1,19 +1,61 @@
-// What is saved in IndexedDB, and what happens when it cannot be.
+// What is saved in IndexedDB, and the formats of earlier and later versions.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { attempt, hive, openSession, useSite } from '../support/browser.mjs';
+import { useFirefox } from '../support/firefox.mjs';
+import { assertSound, dump, restore, shell, unheldBlocks } from '../support/stored.mjs';
+import { button, choose, editor, gridRows, openWorkbench, run } from '../support/workbench.mjs';
 
+// The fixtures never change: every later version must read them.
+const FIXTURES = new URL('../fixtures/', import.meta.url);
+const STORED = JSON.parse(fs.readFileSync(new URL('indexeddb-1.json', FIXTURES), 'utf8'));
+const EXPORTED = fs.readFileSync(new URL('workbench-1.zip', FIXTURES));
 const site = useSite();
 
-/** Calls `use` with the object store `name` of the default warehouse, and gives the result of its request. */
-function withObjectStore(page, name, use) {
-  return page.evaluate(`new Promise((resolve) => {
-    indexedDB.open('skep/default').onsuccess = ({ target: { result: database } }) => {
-      const transaction = database.transaction('${name}', 'readwrite');
-      const request = (${use})(transaction.objectStore('${name}'));
-      transaction.oncomplete = () => resolve(request.result);
-    };
-  })`);
+/** Both fixtures hold the same warehouse. */
+async function assertHoldsTheFixture(page) {
+  await hive(page, 'use shop; set hive.support.concurrency=true; set hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager');
+  assert.equal(await hive(page, 'select * from dear'), '龙井\t12.50\t2024\n');
+  assert.equal(await hive(page, 'select * from stock order by name; select * from notes'), 'assam\t4\n龙井\t9\n{"taste":["malty"]}\n');
+  assert.match(await hive(page, 'show grant role buyers on table dear'), /buyers\tROLE\tSELECT/);
+  assert.equal((await shell(page, 'cat /root/teas.txt')).stdout, 'assam,3\n龙井,12.5\n');
+  assert.equal(await hive(page, "insert into teas partition (year = 2025) values ('sencha', 9); select count(name) from teas"), '3\n');
+  await assertSound(page);
+}
+
+for (const [name, browser] of [['Chromium', site], ['Firefox', useFirefox()]]) {
+  test(`a warehouse of the first format still opens, in ${name}`, async (context) => {
+    const page = await browser.open(context, 'api.html');
+    await restore(page, STORED);
+    await assertHoldsTheFixture(await openSession(page, {}));
+  });
+
+  test(`a workspace of the first format still opens, and goes out and in again, in ${name}`, async (context) => {
+    const page = await browser.session(context, {});
+    const scripts = await page.evaluate(async (bytes) => {
+      const first = await skep.importWorkspace(Uint8Array.from(bytes));
+      return [first, await skep.importWorkspace(await skep.exportWorkspace({ scripts: 'others' }))];
+    }, [...EXPORTED]);
+    assert.match(scripts[0], /from shop\.dear/);
+    assert.equal(scripts[1], 'others');
+    await assertHoldsTheFixture(page);
+  });
+
+  test(`a newer warehouse is refused and left as it is, in ${name}`, async (context) => {
+    const page = await browser.session(context, {});
+    const newer = { meta: [['head', { format: 1000, generation: 99 }]], blocks: [['0000000000000001-0', 'AA==']] };
+    await restore(page, { version: 1, stores: newer });
+    let before = await dump(page);
+    assert.match((await attempt(page, 'create table t (i int)')).error, /in format 1000/);
+    await assert.rejects(openSession(page, {}), /in format 1000.*A newer Skep saved it/);
+    assert.deepEqual(await dump(page), before);
+
+    await restore(page, { version: 1001, stores: { other: [] } });
+    before = await dump(page);
+    await assert.rejects(openSession(page, {}), /in format 1001/);
+    assert.deepEqual(await dump(page), before);
+  });
 }
 
 test('tables and files outlast the browser', async (context) => {
@@ -33,46 +75,39 @@ test('tables and files outlast the browser', async (context) => {
   assert.equal(await hive(await openSession(page, { name: 'another' }), 'show databases'), 'default\n');
 });
 
-test('two tabs that write at once lose nothing', async (context) => {
-  const first = await site.session(context, {});
-  const second = await first.context().newPage();
-  await second.goto(site.url('api.html'));
-  await openSession(second, {});
-  await hive(first, 'create table n (i int)');
-  const inserts = (from) => Array.from({ length: 15 }, (_, at) => `insert into n values (${from + at})`).join(';');
-  await Promise.all([hive(first, inserts(0)), hive(second, inserts(15))]);
-  for (const page of [first, second]) assert.equal(await hive(page, 'select count(*), sum(i) from n'), '30\t435\n');
+test('the workbench opens a workspace of the first format, with its scripts', async (context) => {
+  const page = await openWorkbench(site, context);
+  await choose(page, 'Workspace', 'Import workspace');
+  await page.getByRole('dialog').locator('input').setInputFiles({ name: 'w.zip', mimeType: 'application/zip', buffer: EXPORTED });
+  await button(page, 'Replace and import').click();
+  await editor(page).getByText('dear').waitFor();
+  await run(page);
+  assert.deepEqual(await gridRows(page), [['龙井', '12.50', '2024']]);
 });
 
-test('a warehouse in a newer format is refused and left as it is', async (context) => {
-  const page = await site.session(context, {});
-  await page.evaluate(() => skep.close());
-  await withObjectStore(page, 'meta', (store) => store.put({ format: 1000, generation: 7 }, 'head'));
-  await assert.rejects(openSession(page, {}), /in format 1000.*A newer Skep saved it/);
-  assert.deepEqual(await withObjectStore(page, 'meta', (store) => store.get('head')), { format: 1000, generation: 7 });
+test('beside a newer warehouse, the workbench works in memory and says why', async (context) => {
+  const page = await site.open(context, 'api.html');
+  await restore(page, { ...STORED, stores: { ...STORED.stores, meta: [['head', { format: 1000, generation: 99 }]] } });
+  const before = await dump(page);
+  await page.goto(site.url());
+  await page.getByText('Not saved: memory only').click();
+  await page.getByText('A newer Skep saved it').waitFor();
+  await page.keyboard.press('Escape');
+  await run(page, 'create table t as select 1;');
+  assert.deepEqual(await dump(page), before);
 });
 
-test('full storage fails the statement, keeps the old data, and can be freed', async (context) => {
-  const page = await site.profile(context).open(site.url('api.html'));
-  const devTools = await page.context().newCDPSession(page);
-  await devTools.send('Storage.overrideQuotaForOrigin', { origin: new URL(site.url()).origin, quotaSize: 10_000_000 });
-  await openSession(page, {});
-  const uploadNoise = (path, lines) => page.evaluate(([file, length]) => {
-    return skep.writeFile(file, Array.from({ length }, () => `${crypto.randomUUID()}\n`).join(''));
-  }, [path, lines]);
-  await hive(page, 'create table ids (id string); create table copies like ids');
-  await uploadNoise('hdfs:///user/hive/warehouse/ids/0', 120_000);
-
-  await assert.rejects(uploadNoise('/root/more', 400_000), /storage for this site is full/);
-  const { error } = await attempt(page, "insert into copies select concat(id, reverse(id), upper(id)) from ids");
-  assert.match(error, /storage for this site is full/);
-  assert.equal(await hive(page, 'select count(id) from ids; select count(id) from copies'), '120000\n0\n');
-  await hive(page, "drop table ids purge; insert into copies values ('one')");
+test('fsck names a file that has lost a block, and a record that has lost its table', async (context) => {
+  const page = await site.open(context, 'api.html');
+  await restore(page, STORED);
+  await restore(page, { version: 1, stores: { blocks: STORED.stores.blocks.map(([id]) => [id, null]), records: [['table:shop.teas', null]] } });
+  const { stdout, status } = await shell(await openSession(page, {}), 'hdfs fsck /');
+  assert.match(stdout, /file:\/root\/teas.txt 20 bytes, 1 block\(s\): {2}MISSING 1 blocks.*year=2024: INCONSISTENT record.*Status: CORRUPT/s);
+  assert.equal(status, 1);
 });
 
 test('an upload that is cancelled leaves no file and no blocks', async (context) => {
   const page = await site.session(context, {});
-  const before = await withObjectStore(page, 'blocks', (store) => store.count());
   const failure = await page.evaluate(() => {
     const stop = new AbortController();
     const options = { signal: stop.signal, onProgress: (bytes) => bytes > 10e6 && stop.abort() };
@@ -80,5 +115,5 @@ test('an upload that is cancelled leaves no file and no blocks', async (context)
   });
   assert.equal(failure, 'AbortError');
   await assert.rejects(page.evaluate(() => skep.readFile('/root/large')), /does not exist/);
-  assert.equal(await withObjectStore(page, 'blocks', (store) => store.count()), before);
+  assert.deepEqual(await unheldBlocks(page), []);
 });

@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { hive, useSite, workersNamed } from '../support/browser.mjs';
+import { shell } from '../support/stored.mjs';
+import { button, gridRows, openWorkbench, run, showTab, treeItem } from '../support/workbench.mjs';
 
 const site = useSite();
 /** Over a hundred billion rows: it ends only if it is stopped. */
@@ -120,3 +122,38 @@ for (const storage of ['memory', 'indexeddb']) {
     await assertGoesOn(page);
   });
 }
+
+test('a replaced coordinator has the temporary tables, the macros and the shell of the one before', async (context) => {
+  const page = await sessionInUse(context, 'indexeddb');
+  await shell(page, 'cd /tmp; tea=assam; brew() { cat <<END; }\n$1 $tea in $PWD\nEND');
+  await hive(page, 'create temporary table draft as select 4 n; create temporary macro twice(x int) 2 * x');
+  await panic((await workersNamed(page, 'skep-coordinator'))[0]);
+  // The page may not have heard of the death yet.
+  await page.evaluate(() => skep.run('select 1'));
+  assert.equal(await hive(page, 'select twice(n) from draft'), '8\n');
+  assert.equal((await shell(page, 'brew hot')).stdout, 'hot assam in /tmp\n');
+});
+
+test('in the workbench, Undo and the hive in the terminal outlast the coordinator', async (context) => {
+  const page = await openWorkbench(site, context);
+  const type = async (line) => {
+    await page.getByRole('textbox', { name: 'Terminal input' }).fill(line);
+    await page.keyboard.press('Enter');
+    await page.locator('.terminal [aria-busy=false]').waitFor();
+  };
+  await showTab(page, 'Terminal');
+  await type('hive -S');
+  await type('create temporary table mine as select 6 * 7; set hivevar:unit=cups;');
+  await run(page, 'create table kept as select 7; drop table kept;');
+  await panic((await workersNamed(page, 'skep-coordinator'))[0]);
+
+  await showTab(page, 'Changes');
+  await button(page, 'Undo').click();
+  await treeItem(page, 'Tables', 'kept').waitFor();
+  await run(page, 'select * from kept;');
+  await showTab(page, 'Results');
+  assert.deepEqual(await gridRows(page), [['7']]);
+  await showTab(page, 'Terminal');
+  await type("select concat(`_c0`, ' ${unit}') from mine;");
+  await page.locator('.terminal').getByText('42 cups').waitFor();
+});

@@ -74,6 +74,24 @@ export class Profile {
     return page;
   }
 
+  /** The ids of this browser's running processes of a type, such as 'renderer'. */
+  async processes(type) {
+    const devTools = await this.browser.browser().newBrowserCDPSession();
+    const { processInfo } = await devTools.send('SystemInfo.getProcessInfo');
+    return processInfo.filter((info) => info.type === type).map((info) => info.id);
+  }
+
+  /** Gives a function that kills this browser and all its processes at once. */
+  async killer() {
+    const [leader] = await this.processes('browser');
+    return async () => {
+      const closed = this.browser.waitForEvent('close');
+      process.kill(-leader, 'SIGKILL');
+      await closed;
+      this.browser = null;
+    };
+  }
+
   async quit() {
     await this.browser?.close();
     this.browser = null;

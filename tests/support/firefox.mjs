@@ -1,4 +1,5 @@
 // What browser.mjs gives for Chromium, for Firefox. Playwright drives only its own build of it, so tabs are Puppeteer's.
+import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -40,6 +41,17 @@ export class FirefoxProfile {
   async open(url) {
     this.browser ??= await start(this.folder, this.preferences);
     return openTab(this.browser, url);
+  }
+
+  /** Gives a function that kills this browser and all its processes at once. */
+  async killer() {
+    const leader = this.browser.process();
+    return async () => {
+      const exited = once(leader, 'exit');
+      process.kill(-leader.pid, 'SIGKILL');
+      await exited;
+      this.browser = null;
+    };
   }
 
   async quit() {

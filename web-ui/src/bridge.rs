@@ -10,16 +10,15 @@ extern "C" {
     #[derive(Clone)]
     pub type Skep;
 
-    #[wasm_bindgen(catch, static_method_of = Skep)]
-    pub async fn open(options: &Object) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn request(this: &Skep, bytes: Box<[u8]>, options: &Object) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = exportWorkspace)]
     pub async fn export_workspace(this: &Skep, options: &Object) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = importWorkspace)]
     pub async fn import_workspace(this: &Skep, zip: &web_sys::Blob, options: &Object) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = writeFile)]
-    pub async fn write_file(this: &Skep, path: &str, data: &JsValue, options: &Object) -> Result<JsValue, JsValue>;
+    /// Starts at once. Small files that are started together share a commit.
+    #[wasm_bindgen(method, js_name = writeFile)]
+    pub fn write_file(this: &Skep, path: &str, data: &JsValue, options: &Object) -> js_sys::Promise;
     #[wasm_bindgen(method, catch, js_name = readFile)]
     pub async fn read_file(this: &Skep, path: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -80,6 +79,12 @@ extern "C" {
     pub fn copy_text(text: &str) -> bool;
     #[wasm_bindgen(js_name = askToKeepStorage)]
     pub fn ask_to_keep_storage();
+    #[wasm_bindgen(js_name = isStorageKept)]
+    pub async fn is_storage_kept() -> JsValue;
+    #[wasm_bindgen(catch, js_name = openWatched)]
+    pub async fn open_watched(options: &Object) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = watchStorage)]
+    pub fn watch_storage(skep: &Skep, listener: JsValue, until: &web_sys::AbortSignal);
     #[wasm_bindgen(js_name = sampleFiles)]
     pub fn sample_files() -> JsValue;
 

@@ -6,12 +6,14 @@ use std::rc::Rc;
 use js_sys::Uint8Array;
 use skep_protocol::{Answer, Event, Failure, FileEdit, Location, Reply, Request, Scope, TextRange};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{AbortController, FileList};
+use web_sys::{AbortController, Blob, FileList};
 use yew::{AttrValue, Callback};
 
 use crate::bridge;
 use crate::env::{Env, Shared};
 use crate::state::{Action, Notice, Source, Subject, Work, WorkKind};
+
+const PROGRESS_MILLISECONDS: f64 = 60.0;
 
 impl Env {
     pub fn notify(&self, words: AttrValue) {
@@ -45,6 +47,10 @@ impl Env {
     /// Sends a request that runs statements, with progress and cancel.
     pub async fn perform(&self, request: Request, source: Option<Source>, listener: Callback<Event>) -> Answer {
         let cancel = new_controller();
+        // Firefox asks the user, so merely opening the terminal is no cause.
+        if !matches!(request, Request::Terminal { typed: skep_protocol::Typed::Nothing, .. }) {
+            bridge::ask_to_keep_storage();
+        }
         self.dispatch(Action::BeginScript { source, cancel: Some(cancel.clone()) });
         let answer = self.engine.follow(&request, &cancel.signal(), Box::new(move |event| listener.emit(event))).await;
         self.dispatch(Action::EndWork);
@@ -56,7 +62,6 @@ impl Env {
         if self.busy {
             return;
         }
-        bridge::ask_to_keep_storage();
         let env = self.clone();
         spawn_local(async move {
             let ran = Rc::new(Cell::new(None::<TextRange>));
@@ -116,7 +121,7 @@ impl Env {
         self.ask_then(Request::Edit(edit), done.into());
     }
 
-    /// Uploads files one after another, and then shows the last.
+    /// Uploads files, and then shows the last.
     pub fn upload(&self, files: Option<FileList>, directory: Location) {
         self.upload_then(files, directory, |file| Action::Inspect(Some(Subject::File(file))));
     }
@@ -127,25 +132,31 @@ impl Env {
             let wait = t!(self, "Wait for the running work to end, then upload", "请等当前任务结束后再上传");
             return self.complain(Failure::new(&wait));
         }
-        let env = self.clone();
-        spawn_local(async move {
-            let cancel = new_controller();
-            for file in files {
-                let (name, bytes) = (AttrValue::from(file.name()), file.size());
-                let target = directory.child(&name);
-                let report = with!([env, cancel] move |bytes_done| {
-                    let kind = WorkKind::Upload { name: name.clone(), bytes_done, bytes };
-                    env.dispatch(Action::SetWork(Work { cancel: Some(cancel.clone()), kind }));
-                });
-                report(0.0);
-                let answer = env.engine.upload(&target, &file, &cancel.signal(), Box::new(report)).await;
-                env.dispatch(Action::EndWork);
-                if let Err(failure) = answer {
-                    return env.complain(failure);
-                }
-                env.notify(t!(env, "Uploaded to {}", "已上传到 {}", target.path));
-                env.dispatch(then(target));
+        let files: Vec<_> = files.into_iter().map(|file| (directory.child(&file.name()), Blob::from(file))).collect();
+        let Some((last, _)) = files.last().cloned() else { return };
+        let (name, place) = match files.len() {
+            1 => (last.name().to_owned().into(), last.path.clone()),
+            count => (t!(self, "{count} files", "{count} 个文件"), directory.path),
+        };
+        bridge::ask_to_keep_storage();
+        let (env, cancel) = (self.clone(), new_controller());
+        let (bytes, next_report) = (files.iter().map(|(_, data)| data.size()).sum(), Cell::new(0.0));
+        let report = Callback::from(with!([env, cancel] move |bytes_done: f64| {
+            if js_sys::Date::now() >= next_report.get() {
+                next_report.set(js_sys::Date::now() + PROGRESS_MILLISECONDS);
+                let kind = WorkKind::Upload { name: name.clone(), bytes_done, bytes };
+                env.dispatch(Action::SetWork(Work { cancel: Some(cancel.clone()), kind }));
             }
+        }));
+        report.emit(0.0);
+        spawn_local(async move {
+            let answer = env.engine.upload(&files, &cancel, report).await;
+            env.dispatch(Action::EndWork);
+            if let Err(failure) = answer {
+                return env.complain(failure);
+            }
+            env.notify(t!(env, "Uploaded to {place}", "已上传到 {place}"));
+            env.dispatch(then(last));
         });
     }
 

@@ -1,6 +1,6 @@
 //! The page's end of the channel to the engine, which runs in workers.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures::FutureExt;
@@ -9,13 +9,15 @@ use gloo_timers::callback::Timeout;
 use js_sys::{Object, Uint8Array};
 use skep_protocol::{Answer, Disk, Event, Failure, Location, Reply, Request, Text, decode, encode};
 use wasm_bindgen::prelude::*;
-use web_sys::{AbortSignal, Blob};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, AbortSignal, Blob};
 use yew::{AttrValue, Callback};
 
 use crate::bridge::{self, Skep, object};
 
 /// Events are gathered for this long, so that a script of thousands of statements redraws the page only now and then.
 const EVENT_MILLISECONDS: u32 = 60;
+const UPLOADS_AT_ONCE: usize = 1000;
 
 /// Calls made before the engine has started wait for it.
 #[derive(Clone)]
@@ -89,17 +91,36 @@ impl Engine {
         answer
     }
 
+    /// In order, and small files many at a time. `on_bytes` hears how many of all their bytes are done.
     pub async fn upload(
         &self,
-        file: &Location,
-        data: &Blob,
-        cancel: &AbortSignal,
-        on_bytes: Box<dyn Fn(f64)>,
+        files: &[(Location, Blob)],
+        cancel: &AbortController,
+        on_bytes: Callback<f64>,
     ) -> Answer {
-        let on_bytes = Closure::wrap(on_bytes);
-        let options = object(&[("onProgress", on_bytes.as_ref()), ("signal", cancel)]);
-        self.skep().await?.write_file(&uri(file), data, &options).await.map_err(thrown)?;
-        Ok(Reply::Done)
+        let (skep, done) = (self.skep().await?, Rc::new(Cell::new(0.0)));
+        let on_bytes = Closure::<dyn Fn(f64)>::new(with!([done] move |bytes: f64| on_bytes.emit(done.get() + bytes)));
+        let options = object(&[("onProgress", on_bytes.as_ref()), ("signal", &cancel.signal())]);
+        let mut answer = Ok(Reply::Done);
+        for files in files.chunks(UPLOADS_AT_ONCE) {
+            let start = |(file, data): &(Location, Blob)| JsFuture::from(skep.write_file(&uri(file), data, &options));
+            for (upload, (_, data)) in files.iter().map(start).collect::<Vec<_>>().into_iter().zip(files) {
+                if let Err(error) = upload.await {
+                    answer = answer.and(Err(thrown(error)));
+                    cancel.abort();
+                }
+                done.set(done.get() + data.size());
+            }
+            answer.as_ref().map_err(Failure::clone)?;
+        }
+        answer
+    }
+
+    /// `listener` hears the API's `StorageNews`.
+    pub async fn watch_storage(&self, listener: Box<dyn Fn(String)>, until: &AbortSignal) {
+        if let Ok(skep) = self.skep().await {
+            bridge::watch_storage(&skep, Closure::wrap(listener).into_js_value(), until);
+        }
     }
 
     /// A zip, as a `Blob`.
@@ -128,7 +149,7 @@ async fn start(name: String, is_lasting: bool) -> Result<Started, Failure> {
     let open = async |storage: &str| {
         let options =
             object(&[("storage", &storage.into()), ("name", &name.as_str().into()), ("history", &JsValue::TRUE)]);
-        Skep::open(&options).await.map_err(thrown)
+        bridge::open_watched(&options).await.map_err(thrown)
     };
     let saved =
         if is_lasting { open("indexeddb").await } else { Err(Failure::new("This page does not keep its tables")) };
@@ -148,15 +169,16 @@ async fn start_workbench(name: String) -> Result<Started, Failure> {
     if let Reply::Listings(listings) = send(&skep, &Request::List { directories }, &Object::new()).await?
         && listings.iter().all(|listing| listing.total == 0)
     {
-        write_sample(&skep).await?;
+        // Where storage is full, the page says so by itself.
+        write_sample(&skep).await.ok();
     }
     Ok(Started { skep, storage_trouble })
 }
 
 async fn write_sample(skep: &Skep) -> Answer {
-    for (path, text) in bridge::from_js::<Vec<(String, String)>>(bridge::sample_files()).unwrap_or_default() {
-        skep.write_file(&path, &text.into(), &Object::new()).await.map_err(thrown)?;
-    }
+    let files = bridge::from_js::<Vec<(String, String)>>(bridge::sample_files()).unwrap_or_default();
+    let writes = files.iter().map(|(path, text)| skep.write_file(path, &text.into(), &Object::new()));
+    JsFuture::from(js_sys::Promise::all(&writes.collect::<js_sys::Array>())).await.map_err(thrown)?;
     Ok(Reply::Done)
 }
 

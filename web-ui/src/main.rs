@@ -22,6 +22,7 @@ mod place;
 mod plan;
 mod preparation;
 mod results;
+mod saving;
 mod state;
 mod terminal;
 mod warehouse;

@@ -67,7 +67,7 @@ pub fn use_page(footing: &Footing) -> Page {
     let busy = state.work.is_some() || footing.is_preparing;
     let env = Env { engine, place: place.clone(), language, revision, busy, notice, actions };
 
-    use_effect_with((), with!([env, keeper] move |()| start(env, keeper)));
+    use_effect_with(language, with!([env, keeper] move |_: &Language| start(env, keeper)));
     use_effect_with(state.saved.clone(), with!([env] move |saved: &Shared<_>| keeper.save(&env, saved)));
     use_effect_with(state.revision, with!([place] move |_: &u32| place.tell("change", &[])));
     use_effect_with((language, theme), move |&(language, theme)| {
@@ -87,24 +87,31 @@ pub fn use_page(footing: &Footing) -> Page {
 
 /// Returns what undoes it.
 fn start(env: Env, keeper: Rc<Keeper>) -> impl FnOnce() {
-    let adopt = with!([env] move |_: &Event| {
-        if env.place.scripts_key.is_some() {
-            env.dispatch(Action::Adopt(Shared::new(keeper.load(&env.place, env.language))));
-        }
-    });
     let listeners = [
-        EventListener::new(&dom::window(), "storage", adopt),
-        // Another tab may have changed the warehouse.
+        EventListener::new(&dom::window(), "storage", with!([env, keeper] move |_| keeper.catch_up(&env))),
+        // A tab that was frozen may have missed the news of another.
         EventListener::new(&dom::window(), "focus", with!([env] move |_| env.dispatch(Action::WarehouseChanged))),
     ];
+    let watching = crate::commands::new_controller();
+    let until = watching.signal();
     wasm_bindgen_futures::spawn_local(async move {
         env.dispatch(Action::EngineIs(match env.engine.storage_trouble().await {
             Ok(None) => EngineStatus::Saving,
             Ok(Some(trouble)) => EngineStatus::NotSaving(trouble),
             Err(failure) => EngineStatus::Failed(failure),
         }));
+        let hear = with!([env] move |news: String| {
+            if news == "cleared" {
+                keeper.catch_up(&env);
+            }
+            crate::saving::hear(&env, &news);
+        });
+        env.engine.watch_storage(Box::new(hear), &until).await;
     });
-    move || drop(listeners)
+    move || {
+        watching.abort();
+        drop(listeners);
+    }
 }
 
 /// The open dialog, or else the notice.

@@ -34,7 +34,7 @@ pub async fn prepare(engine: &Engine, data: Data, is_forced: bool) -> Result<(),
             engine.ask(&Request::ResetWorkspace).await?;
             for (path, bytes) in files {
                 let file = Location::new(Disk::Local, path);
-                engine.upload(&file, &bytes, &new_controller().signal(), Box::new(drop)).await?;
+                engine.upload(&[(file, bytes)], &new_controller(), yew::Callback::noop()).await?;
             }
             engine.ask(&Request::SetUp { script: setup, is_resumed: false }).await?;
         }

@@ -6,16 +6,9 @@ import { connectedServer, openBridge } from './bridge';
 import { loadCourse, markdownToHtml } from './course';
 import { Editor } from './editor';
 import { sampleFiles } from './sample';
+import * as storage from './storage';
 import { copyText, download } from './transfer';
 import { loadUi } from './ui';
-
-let hasAsked = false;
-
-/** Asks the browser not to evict the warehouse when its disk runs low. Plain-HTTP pages and sandboxed frames cannot. */
-function askToKeepStorage(): void {
-  if (!hasAsked) navigator.storage?.persist?.().catch(() => false);
-  hasAsked = true;
-}
 
 /** Only Skep's own page has this. */
 const ownRoot = document.querySelector('#workbench[data-skep]');
@@ -26,7 +19,7 @@ function siteAddress(): string {
 
 export const page = {
   Editor,
-  askToKeepStorage,
+  ...storage,
   connectedServer,
   copyText,
   download,

@@ -24,6 +24,7 @@ usage: cargo xtask COMMAND
   hive [FILE..]                 install real Hive, and run the tests in tests/hive, or those named
   hive --serve | --install      keep a real HiveServer2 running; or only install it, and print its variables
   fuzz SECONDS [TARGET..]       fuzz each parser and reader, or those named, for so long
+  crashes [COUNT [SEED]]        kill workers, tabs and the browser 200 times as they write; see docs/reliability.md
   bench [FLAG..]                time Skep beside DuckDB-Wasm; see docs/performance.md
   tools                         install the tools, and print the PATH with which plain `trunk serve` works";
 
@@ -46,6 +47,7 @@ fn run() -> Result<()> {
         ["test", names @ ..] => checks::run(&shell, names),
         ["hive", arguments @ ..] => hive::run(&shell, arguments),
         ["fuzz", seconds, names @ ..] => fuzz::run(&shell, seconds, names),
+        ["crashes", numbers @ ..] if numbers.len() <= 2 => crashes(&shell, numbers),
         ["bench", flags @ ..] => bench(&shell, flags),
         ["tools"] => {
             println!("export PATH=\"{}\"", tools::for_site(&shell)?.var("PATH")?);
@@ -81,6 +83,15 @@ fn dist(shell: &Shell) -> Result<()> {
     build_site(shell)?;
     build_release_cli(shell)?;
     size::check(shell)
+}
+
+fn crashes(shell: &Shell, numbers: &[&str]) -> Result<()> {
+    tools::find_chromium(shell)?;
+    tools::find_firefox(shell)?;
+    build_site(shell)?;
+    let (count, seed) = (numbers.first().unwrap_or(&"200"), numbers.get(1).unwrap_or(&"1"));
+    let test = cmd!(shell, "node --test --test-reporter=spec tests/browser/crashes.test.mjs");
+    Ok(test.env("SKEP_CRASHES", count).env("SKEP_SEED", seed).run()?)
 }
 
 fn bench(shell: &Shell, flags: &[&str]) -> Result<()> {

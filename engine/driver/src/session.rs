@@ -52,12 +52,14 @@ impl Session {
 
     /// Gives a warehouse that has no default database all that a new installation has.
     pub(crate) async fn furnish(&mut self) -> Result<()> {
-        self.read_site_file().await?;
+        if self.read_site_file().await.is_err() {
+            // The first statement then reports it. A damaged file must not lock its owner out.
+            self.client.site_version = None;
+        }
         if self.metastore().databases().next().is_some() {
             return Ok(());
         }
         let Warehouse { metastore, files, .. } = &mut self.warehouse;
-        metastore.session_journal().remove_all();
         files.format();
         let directory = files.resolve(&self.client.settings.get(keys::WAREHOUSE_DIR), skep_hdfs::Disk::Hdfs)?;
         files.mkdirs(&directory)?;

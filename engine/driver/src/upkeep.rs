@@ -34,6 +34,16 @@ impl Warehouse {
         self.sweep(true).await.unwrap_or(false) || had_history
     }
 
+    /// Their directories have been deleted from outside this session. They must not pass for empty tables.
+    pub fn forget_deleted_temporary_tables(&mut self) {
+        let is_there = |location: &str| location.parse().is_ok_and(|directory| self.files.exists(&directory));
+        let tables = self.metastore.temporary_tables();
+        let deleted: Vec<_> =
+            tables.filter(|table| table.owns_files() && !is_there(&table.location)).cloned().collect();
+        deleted.iter().for_each(|table| self.metastore.remove_table(table));
+        self.metastore.session_journal().settle();
+    }
+
     fn orphans_among(&self, mut blocks: Vec<BlockId>) -> Vec<BlockId> {
         let kept: HashSet<_> = self.history.blocks().collect();
         blocks.retain(|block| !self.files.is_referenced(*block) && !kept.contains(block));

@@ -99,6 +99,7 @@ impl Warehouse {
         }
         self.is_loaded = true;
         if self.generation != known {
+            self.forget_deleted_temporary_tables();
             self.forget_history_from(0).await;
         }
         Ok(())

@@ -30,6 +30,12 @@ pub fn answer_alone(views: &Views, call: &Call) -> Option<JsValue> {
     views.answer_alone(&decode(&bytes.to_vec()).ok()?).map(|answer| encoded(&answer))
 }
 
+/// Its path and its data, if it is one.
+pub fn small_upload(call: &Call) -> Option<(&str, &JsValue)> {
+    let Call::WriteFile { path, data } = call else { return None };
+    files::is_small(data).then_some((path, data))
+}
+
 fn encoded(message: &impl Serialize) -> JsValue {
     Uint8Array::from(encode(message).as_slice()).into()
 }
@@ -65,6 +71,19 @@ impl Api {
         };
         self.keepsake.keep_session(&self.session);
         reply
+    }
+
+    /// Answers small uploads with one commit. Returns whether it could; if not, nothing has changed.
+    pub async fn upload_together(&mut self, calls: &[(CallId, Call)]) -> bool {
+        let uploads: Vec<_> = calls.iter().filter_map(|(_, call)| small_upload(call)).collect();
+        if files::write_together(&mut self.session, &uploads).await.is_err() {
+            return false;
+        }
+        for ((id, _), (_, data)) in calls.iter().zip(uploads) {
+            page::post_event(*id, files::size_of(data).into());
+            page::post_reply(*id, JsValue::UNDEFINED);
+        }
+        true
     }
 
     async fn request(&mut self, id: CallId, request: Request) -> Result<JsValue> {

@@ -11,10 +11,12 @@ use skep_scheduler::Workers;
 use skep_views::Views;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::calls::{Api, answer_alone};
+use crate::calls::{Api, answer_alone, small_upload};
 use crate::js::{on_message, scope};
 use crate::page::{self, Call, CallId, Greeting, Message};
 use crate::storage::PageAnswers;
+
+const MOST_UPLOADS_TOGETHER: usize = 500;
 
 #[derive(Default)]
 struct Coordinator {
@@ -62,16 +64,29 @@ impl Coordinator {
         }
     }
 
-    async fn next_call(&self) -> (CallId, Call) {
-        loop {
-            if let Some(next) = self.waiting.borrow_mut().pop_front() {
-                return next;
-            }
+    async fn until_called(&self) {
+        while self.waiting.borrow().is_empty() {
             let (wake, woken) = oneshot::channel();
             self.wake.set(Some(wake));
             // Dropping the sender is the signal.
             let _ = woken.await;
         }
+    }
+
+    /// Answers the small uploads at the head of the queue with one commit. If that fails it puts them back, and gives
+    /// their number: each must then fail or succeed by itself.
+    async fn upload_together(&self, api: &mut Api) -> usize {
+        let is_small = |(_, call): &&(CallId, Call)| small_upload(call).is_some();
+        let count = self.waiting.borrow().iter().take(MOST_UPLOADS_TOGETHER).take_while(is_small).count();
+        if count < 2 {
+            return 1;
+        }
+        let calls: Vec<_> = self.waiting.borrow_mut().drain(..count).collect();
+        if api.upload_together(&calls).await {
+            return 0;
+        }
+        calls.into_iter().rev().for_each(|call| self.waiting.borrow_mut().push_front(call));
+        count
     }
 
     async fn open(&self, greeting: &Greeting) -> skep_error::Result<Api> {
@@ -82,9 +97,16 @@ impl Coordinator {
 
     async fn run(&self, greeting: &Greeting) {
         let mut api = self.open(greeting).await;
+        let mut due_alone = 0;
         loop {
-            let (id, call) = self.next_call().await;
+            self.until_called().await;
             self.cancel.clear();
+            if let (0, Ok(api)) = (due_alone, &mut api) {
+                due_alone = self.upload_together(api).await;
+                continue;
+            }
+            due_alone = due_alone.saturating_sub(1);
+            let Some((id, call)) = self.waiting.borrow_mut().pop_front() else { continue };
             self.running.set(Some(id));
             let reply = match &mut api {
                 Ok(api) => api.answer(id, call).await,

@@ -13,6 +13,8 @@ use web_sys::Blob;
 
 use crate::js::{field, scope};
 
+const SMALL_BYTES: f64 = 65_536.0;
+
 fn resolve(path: &str) -> Result<Uri> {
     Ok(Uri::resolve(path, &Uri::local("/root"))?)
 }
@@ -29,7 +31,28 @@ pub async fn write(session: &mut Session, path: &str, data: &JsValue, report: &d
     session.change_files(upload).await
 }
 
-fn size_of(data: &JsValue) -> f64 {
+/// Whether a file is so short that its commit takes longer than its bytes do.
+pub fn is_small(data: &JsValue) -> bool {
+    size_of(data) <= SMALL_BYTES
+}
+
+/// Writes small files, by path, in one commit.
+pub async fn write_together(session: &mut Session, uploads: &[(&str, &JsValue)]) -> Result<()> {
+    let reads: Vec<_> = uploads.iter().map(|(_, data)| read_piece(data, 0.0, size_of(data))).collect();
+    let mut contents = Vec::new();
+    for ((path, _), read) in uploads.iter().zip(reads) {
+        contents.push((resolve(path)?, read.await.map_err(unreadable)?.to_vec()));
+    }
+    let write = async |files: &mut FileSystems| {
+        for (uri, bytes) in &contents {
+            files.write(uri, bytes).await?;
+        }
+        Ok(())
+    };
+    session.change_files(write).await
+}
+
+pub fn size_of(data: &JsValue) -> f64 {
     data.dyn_ref().map_or_else(|| data.unchecked_ref::<ArrayBuffer>().byte_length().into(), Blob::size)
 }
 

@@ -7,8 +7,8 @@ use crate::cell::Cell;
 use crate::env::Env;
 use crate::lesson::{Reading, reset_button, use_progress};
 use crate::page::{Page, Props, overlays, preparing, stopped, trouble, use_page};
+use crate::saving::storage_badge;
 use crate::state::{EngineStatus, State};
-use crate::workbench::header::storage_badge;
 
 /// The progress of a page's cells, which is that of a lesson with no exercises.
 const CELLS: &str = "cells";

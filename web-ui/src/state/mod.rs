@@ -21,6 +21,7 @@ const KEPT_STATEMENTS: usize = 200;
 pub struct State {
     pub saved: Shared<Saved>,
     pub engine: EngineStatus,
+    pub are_scripts_unsaved: bool,
     pub revision: u32,
     pub work: Option<Work>,
     /// Oldest first.
@@ -39,6 +40,10 @@ pub enum EngineStatus {
     #[default]
     Starting,
     Saving,
+    /// The last write failed.
+    Refused {
+        is_full: bool,
+    },
     /// It works, but its warehouse is in memory only.
     NotSaving(Failure),
     Failed(Failure),
@@ -107,6 +112,10 @@ pub enum Dialog {
     ImportWorkspace,
     ExportForCluster,
     Reset,
+    /// Whether work is being saved, and whether the browser has agreed to keep it.
+    Saving {
+        is_kept: bool,
+    },
 }
 
 #[derive(Clone, PartialEq)]
@@ -126,6 +135,7 @@ pub enum Notice {
 #[derive(Clone)]
 pub enum Action {
     EngineIs(EngineStatus),
+    ScriptsUnsaved(bool),
     /// Another tab of the browser saved this.
     Adopt(Shared<Saved>),
     /// The workspace was imported, with these scripts, or reset, to these.
@@ -190,6 +200,7 @@ impl State {
     fn apply(&mut self, action: Action) {
         match action {
             Action::EngineIs(status) => self.engine = status,
+            Action::ScriptsUnsaved(are_unsaved) => self.are_scripts_unsaved = are_unsaved,
             Action::Adopt(saved) => (self.saved, self.revision) = (saved, self.revision + 1),
             Action::ReplaceWorkspace { scripts, reset } => {
                 self.saved.edit().take_in(scripts, reset);

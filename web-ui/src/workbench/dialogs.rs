@@ -24,6 +24,7 @@ pub fn dialog(env: &Env, dialog: &Dialog, state: &State) -> Html {
         Dialog::Import(None) => crate::wizard::file_dialog(env),
         Dialog::Import(Some(file)) => html! { <crate::wizard::Wizard {file} /> },
         Dialog::Reset => super::workspace::reset_dialog(env),
+        Dialog::Saving { is_kept } => crate::saving::dialog(env, state, is_kept),
         Dialog::Library => html! { <Library saved={state.saved.clone()} /> },
         Dialog::Shared(text) => super::share::offer_dialog(env, text),
         Dialog::Embed => html! { <crate::embed::dialog::EmbedDialog saved={state.saved.clone()} /> },

@@ -6,7 +6,8 @@ use yew::prelude::*;
 use crate::bridge;
 use crate::env::Env;
 use crate::place::to_json;
-use crate::state::{Action, Dialog, EngineStatus, State, Theme, WELCOME};
+use crate::saving::storage_badge;
+use crate::state::{Action, Dialog, State, Theme, WELCOME};
 use crate::widgets::{Button, Icon, menu, span};
 
 pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
@@ -42,21 +43,6 @@ pub fn header(env: &Env, state: &State, theme: Theme) -> Html {
 pub fn link(env: &Env, icon: Icon, label: AttrValue, query: &str) -> Html {
     let (href, target) = (bridge::site_address() + query, env.place.embedder.as_ref().map(|_| "_blank"));
     html! { <a class="button quiet shrinks" {href} {target}>{icon.html()}<span class="label">{label}</span></a> }
-}
-
-/// Whether work is being saved.
-pub fn storage_badge(env: &Env, state: &State) -> Html {
-    let (class, words, reason) = match &state.engine {
-        EngineStatus::Starting => ("starting", t!(env, "Starting…", "正在启动…"), None),
-        EngineStatus::Saving => {
-            ("saving", t!(env, "Saved", "已保存"), Some(t!(env, "Kept in this browser only", "仅保存在此浏览器中")))
-        }
-        EngineStatus::NotSaving(why) => {
-            ("unsaved", t!(env, "Not saved: memory only", "未保存：仅在内存中"), Some(why.line.clone().into()))
-        }
-        EngineStatus::Failed(_) => ("unsaved", t!(env, "Stopped", "已停止"), None),
-    };
-    html! { <span class={classes!("storage", class)} title={reason}><span>{words}</span></span> }
 }
 
 /// The part that a lesson has too.

@@ -8,7 +8,7 @@ pub mod output;
 mod scripts;
 mod share;
 pub mod storage;
-mod workspace;
+pub mod workspace;
 
 pub use dialogs::footer;
 use gloo_events::EventListener;

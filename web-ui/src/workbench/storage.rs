@@ -1,19 +1,19 @@
 //! Keeps [`Saved`] in the browser's local storage.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use skep_protocol::{Failure, Language};
 
 use crate::bridge::connected_server;
 use crate::dom;
-use crate::env::Env;
+use crate::env::{Env, Shared};
 use crate::place::{Place, from_json, to_json};
-use crate::state::{Saved, Theme};
+use crate::state::{Action, Saved, Theme};
 
 #[derive(Default)]
 pub struct Keeper {
     /// What was loaded is not written back, since another tab may have typed more meanwhile.
-    last_seen: Cell<String>,
+    last_seen: RefCell<String>,
     is_failing: Cell<bool>,
 }
 
@@ -22,22 +22,36 @@ impl Keeper {
         let text = place.scripts_key.as_ref().and_then(|key| place.read_text(key));
         let mut saved = text.as_deref().and_then(from_json).unwrap_or_else(|| first_visit(place, language));
         saved.follow(&given_script(place));
-        self.last_seen.set(text.unwrap_or_default());
+        self.last_seen.replace(text.unwrap_or_default());
         saved
     }
 
     pub fn save(&self, env: &Env, saved: &Saved) {
-        let (Some(key), text) = (&env.place.scripts_key, to_json(saved)) else { return };
-        if self.last_seen.replace(text.clone()) == text {
-            return;
+        let text = to_json(saved);
+        if self.last_seen.replace(text.clone()) != text {
+            self.write(env, &text);
         }
-        let failed = env.place.write_text(key, &text).is_err();
-        if !self.is_failing.replace(failed) && failed {
-            env.complain(Failure::new(&t!(
-                env,
-                "Your scripts are too large for the browser to save. Download or delete the longest.",
-                "脚本太大，浏览器无法保存。请下载或删除最长的脚本。"
-            )));
+    }
+
+    /// To be called when the storage has changed from outside. Takes in another tab's scripts, unless this one has
+    /// some that it could not save. If the browser has deleted them, saves them again.
+    pub fn catch_up(&self, env: &Env) {
+        let Some(key) = &env.place.scripts_key else { return };
+        let own = self.last_seen.borrow().clone();
+        match env.place.read_text(key) {
+            None => self.write(env, &own),
+            Some(text) if text == own || self.is_failing.get() => {}
+            Some(_) => env.dispatch(Action::Adopt(Shared::new(self.load(&env.place, env.language)))),
+        }
+    }
+
+    fn write(&self, env: &Env, text: &str) {
+        let failed = env.place.scripts_key.as_ref().is_some_and(|key| env.place.write_text(key, text).is_err());
+        if self.is_failing.replace(failed) != failed {
+            env.dispatch(Action::ScriptsUnsaved(failed));
+            if failed {
+                env.complain(Failure::new(&crate::saving::scripts_too_large(env)));
+            }
         }
     }
 }

@@ -72,6 +72,7 @@ pub fn ImportDialog() -> Html {
 
 async fn import(env: &Env, file: File) -> Result<(), Failure> {
     let version = stored_version(&env.engine).await;
+    crate::bridge::ask_to_keep_storage();
     let imported =
         env.engine.import_workspace(&file, &begin(env, t!(env, "Importing the workspace", "正在导入工作区"))).await;
     env.dispatch(Action::EndWork);

@@ -33,6 +33,22 @@ fn where_others_cannot_be_counted_a_temporary_table_goes_after_a_week() {
     let left_after =
         |days: u32| Bench::open(first.store.clone(), days * 24, false).ok(TEMPORARY_SPACE).output.row_count();
     assert_eq!([6, 8].map(left_after), [1, 0]);
+    assert_eq!(first.run("select * from draft").error.and_then(|error| error.code()), Some(10001));
+}
+
+#[test]
+fn an_empty_temporary_table_outlasts_the_commits_of_others() {
+    let mut first = prepared(false);
+    first.ok("create temporary table draft (id int)");
+    first.reopened().ok("drop table t");
+    first.ok("select * from draft");
+}
+
+#[test]
+fn a_warehouse_whose_site_file_is_malformed_still_opens() {
+    let mut bench = prepared(false);
+    bench.write("/opt/hive/conf/hive-site.xml", "<configuration>");
+    assert_eq!(bench.reopened().ok("select * from t").notices.len(), 1);
 }
 
 #[test]
