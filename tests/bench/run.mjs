@@ -28,7 +28,7 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 const comparisons = Object.entries(SETUPS).map(([name, setup]) => [name, (bench) => compare(bench, setup)]);
-const parts = { ...Object.fromEntries(comparisons), stored, scaling, writers, everyday, functions };
+const parts = { ...Object.fromEntries(comparisons), stored, scaling, writers, everyday, functions, warehouse };
 const chosen = positionals.length > 0 ? positionals : Object.keys(parts);
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) throw new Error(`no part is named ${unknown}; there are: ${Object.keys(parts).join(', ')}`);
