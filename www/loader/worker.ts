@@ -9,6 +9,7 @@ interface Greeting {
   role: 'coordinate' | 'work';
   /** Only for a task worker inside the frame. */
   scripts?: Script[];
+  port?: MessagePort;
 }
 
 declare const wasm_bindgen: Record<Greeting['role'], (greeting: Greeting) => void> & {
@@ -31,7 +32,7 @@ async function start(greeting: Greeting | SupervisorGreeting | { role: 'compile'
   } else if (greeting.role === 'supervise') {
     await supervise(greeting);
   } else {
-    if (greeting.scripts) holdScripts(greeting.scripts);
+    if (greeting.scripts && greeting.port) holdScripts(greeting.scripts, greeting.port);
     wasm_bindgen.initSync({ module: greeting.module });
     wasm_bindgen[greeting.role](greeting);
   }

@@ -15,7 +15,7 @@ export function openFrame({ source, packed }: Engine, { port, srcdoc }: FrameOrd
   frame.srcdoc = srcdoc;
   frame.onload = () => {
     frame.onload = null;
-    frame.contentWindow?.postMessage({ role: 'supervise', source, packed, port }, '*', [port]);
+    frame.contentWindow?.postMessage({ id: 0, role: 'supervise', source, packed, port }, '*', [port]);
   };
   // Outside the body, which some sites replace.
   return document.documentElement.appendChild(frame);

@@ -75,7 +75,9 @@ function openScript(name: string): Instance {
   };
 }
 
-export function holdScripts(given: Script[]) {
+/** From now on this worker's messages go by `port`, as the frame that started it is not who it works for. */
+export function holdScripts(given: Script[], port: MessagePort) {
   scripts = given;
-  Object.assign(globalThis, { skepOpenScript: openScript });
+  port.onmessage = ({ data }) => dispatchEvent(new MessageEvent('message', { data }));
+  Object.assign(globalThis, { skepOpenScript: openScript, postMessage: port.postMessage.bind(port) });
 }

@@ -1,4 +1,4 @@
-// Inside the frame: starts task workers that also hold the user's scripts, relays their messages, and ends them.
+// Inside the frame: has it start and end task workers that also hold the user's scripts, and relays their messages.
 // It runs none of the user's code, so it can always answer. The other end is engine/wasm/src/scripts/sandbox.rs.
 import { compile } from '../loader/engine';
 import type { Script, ScriptFailure } from './script';
@@ -14,6 +14,11 @@ interface Order {
   port: MessagePort;
   cacheBytes: number;
   scripts: Omit<Script, 'firstLine' | 'lastLine'>[];
+}
+
+interface LoadFailure {
+  lineno?: number;
+  message?: string;
 }
 
 const countLines = (text: string) => text.split(/\r\n|[\r\n\u2028\u2029]/).length;
@@ -33,7 +38,7 @@ function assemble(engine: string, given: Order['scripts']): { text: string; scri
 }
 
 /** Firefox does not say why a worker's text did not parse. This asks it again, unless the page's policy forbids that. */
-function findSyntaxError(text: string): { lineno?: number; message?: string } {
+function findSyntaxError(text: string): LoadFailure {
   const HEADER_LINES = 2;
   try {
     Function(text);
@@ -43,7 +48,7 @@ function findSyntaxError(text: string): { lineno?: number; message?: string } {
   return {};
 }
 
-function syntaxFailure({ lineno = 0, message = 'SyntaxError: the file does not parse' }, scripts: Script[]): ScriptFailure {
+function syntaxFailure({ lineno = 0, message = 'SyntaxError: the file does not parse' }: LoadFailure, scripts: Script[]): ScriptFailure {
   const script = scripts.findLastIndex(({ firstLine }) => firstLine <= lineno);
   if (script < 0) return { script: scripts.length - 1, message };
   const { firstLine, lastLine } = scripts[script] as Script;
@@ -51,28 +56,32 @@ function syntaxFailure({ lineno = 0, message = 'SyntaxError: the file does not p
   return { script, line: Math.min(lineno, lastLine) - firstLine + 1, message: words };
 }
 
+/** What to do if a worker's text does not parse, by the id that the frame knows it by. Once it runs, it speaks for itself. */
+const onLoadFailure = new Map<number, (report: LoadFailure) => void>();
+let lastId = 0;
+
 function startWorker(engine: string, module: WebAssembly.Module, { port, cacheBytes, scripts: given }: Order) {
   const { text, scripts } = assemble(engine, given);
-  const url = URL.createObjectURL(new Blob([text], { type: 'text/javascript' }));
-  const worker = new Worker(url, { name: 'skep-script' });
-  worker.postMessage({ role: 'work', module, cacheBytes, scripts });
+  const id = ++lastId;
+  const { port1: worker, port2 } = new MessageChannel();
+  const source = new Blob([text], { type: 'text/javascript' });
+  postMessage({ id, source, role: 'work', module, cacheBytes, scripts, port: port2 }, { transfer: [port2] });
+  onLoadFailure.set(id, (report) => port.postMessage({ failure: syntaxFailure(report.lineno ? report : findSyntaxError(text), scripts) }));
   worker.onmessage = ({ data }) => port.postMessage(data, buffersOf(data));
-  // Once it runs, it reports its own failures.
-  worker.onerror = (event) => {
-    event.preventDefault();
-    port.postMessage({ failure: syntaxFailure(event.lineno ? event : findSyntaxError(text), scripts) });
-  };
   port.onmessage = ({ data }) => {
     if (data !== 'terminate') return worker.postMessage(data, buffersOf(data));
-    worker.terminate();
+    postMessage({ id });
+    onLoadFailure.delete(id);
+    worker.close();
     port.close();
-    URL.revokeObjectURL(url);
   };
 }
 
 export async function supervise({ source, packed, port }: SupervisorGreeting) {
   const loading = Promise.all([source.text(), compile(URL.createObjectURL(source), packed.arrayBuffer())]);
-  loading.catch((error: unknown) => port.postMessage({ died: String(error) }));
+  addEventListener('message', ({ data }) => onLoadFailure.get(data.id)?.(data));
+  addEventListener('error', (event) => port.postMessage({ died: event.message }));
+  addEventListener('unhandledrejection', (event) => port.postMessage({ died: String(event.reason) }));
   port.onmessage = ({ data }: MessageEvent<Order | 'ping'>) => {
     if (data === 'ping') port.postMessage('pong');
     else void loading.then(([engine, module]) => startWorker(engine, module, data));

@@ -17,12 +17,20 @@ use super::Confined;
 use crate::js::{field, object, on_message, scope};
 use crate::pool::Process;
 
-/// Workers inherit the policy; the Zstandard decoder fetches its own code from a `data:` URL. A site with a policy of
-/// its own allows the script by its hash, so changing the script would break such sites.
+/// Workers inherit the policy; the Zstandard decoder fetches its own code from a `data:` URL.
+///
+/// The script starts worker 0, the supervisor, and then starts and ends the workers that it asks for. It could not do so
+/// itself: in Firefox, a worker that starts a child just after ending one can hang. A site with a policy of its own
+/// allows the script by its hash, so any change to it breaks such sites.
 const FRAME: &str = "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; \
-    script-src 'unsafe-inline' 'unsafe-eval' 'wasm-unsafe-eval'; worker-src blob:; connect-src data:\">\
-    <script>onmessage=e=>{if(e.source==parent)\
-    (self.worker=new Worker(URL.createObjectURL(e.data.source))).postMessage(e.data,e.ports)}</script>";
+    script-src 'unsafe-inline' 'unsafe-eval' 'wasm-unsafe-eval'; worker-src blob:; connect-src data:\"><script>\
+    let all={},obey=({data,ports})=>{let id=data.id;\
+    if(!data.source)return all[id].terminate(),URL.revokeObjectURL(all[id].url),delete all[id];\
+    let url=URL.createObjectURL(data.source),worker=all[id]=new Worker(url);\
+    worker.url=url;worker.postMessage(data,ports);\
+    worker.onerror=e=>{e.preventDefault();all[0].postMessage({id,lineno:e.lineno,message:e.message})}};\
+    onmessage=e=>{if(e.source==parent)obey(e),all[0].onmessage=obey}\
+    </script>";
 
 const TICK_MILLIS: u32 = 1000;
 /// A frame that crashes, or that the page's policy blocks, says nothing. Ticks, unlike the time, stop in a sleeping tab.
