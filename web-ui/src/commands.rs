@@ -5,14 +5,16 @@ use std::rc::Rc;
 
 use js_sys::Uint8Array;
 use skep_protocol::{Answer, Event, Failure, FileEdit, Location, Reply, Request, Scope, TextRange};
-use wasm_bindgen_futures::spawn_local;
-use web_sys::{AbortController, Blob, FileList};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{AbortController, Blob, File, FileList};
 use yew::{AttrValue, Callback};
 
-use crate::bridge;
+use crate::engine::thrown;
 use crate::env::{Env, Shared};
 use crate::state::{Action, Notice, Source, Subject, Work, WorkKind};
+use crate::{bridge, dom, figures};
 
+const LARGEST_OPENED: u64 = 16 << 20;
 const PROGRESS_MILLISECONDS: f64 = 60.0;
 
 impl Env {
@@ -127,7 +129,7 @@ impl Env {
     }
 
     pub fn upload_then(&self, files: Option<FileList>, directory: Location, then: fn(Location) -> Action) {
-        let files: Vec<_> = files.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
+        let files = dom::files(files);
         if self.busy && !files.is_empty() {
             let wait = t!(self, "Wait for the running work to end, then upload", "请等当前任务结束后再上传");
             return self.complain(Failure::new(&wait));
@@ -157,6 +159,35 @@ impl Env {
             }
             env.notify(t!(env, "Uploaded to {place}", "已上传到 {place}"));
             env.dispatch(then(last));
+        });
+    }
+
+    /// Of a script or a lesson on the user's computer.
+    pub async fn text_of(&self, file: &File) -> Result<String, Failure> {
+        let name = file.name();
+        if file.size() > LARGEST_OPENED as f64 {
+            let limit = figures::size(LARGEST_OPENED);
+            return Err(Failure::new(&t!(self, "{name} is larger than {limit}", "{name} 超过了 {limit}")));
+        }
+        let bytes = Uint8Array::new(&JsFuture::from(file.array_buffer()).await.map_err(thrown)?).to_vec();
+        let Reply::Text(text) = self.engine.ask(&Request::ReadText { name, bytes }).await? else {
+            unreachable!("a request has one kind of reply")
+        };
+        Ok(text)
+    }
+
+    /// Opens each file in a tab of the editor, and runs none.
+    pub fn open_scripts(&self, files: Vec<File>) {
+        let env = self.clone();
+        spawn_local(async move {
+            for file in files {
+                let name = file.name();
+                let name = name.strip_suffix(".hql").unwrap_or(&name).to_owned().into();
+                match env.text_of(&file).await {
+                    Ok(text) => env.dispatch(Action::NewScript { name, text: text.into() }),
+                    Err(failure) => env.complain(failure),
+                }
+            }
         });
     }
 

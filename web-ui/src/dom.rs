@@ -60,3 +60,7 @@ pub fn aria(value: bool) -> &'static str {
 pub fn index_at(event: &Event) -> Option<usize> {
     closest(event, "[data-index]")?.get_attribute("data-index")?.parse().ok()
 }
+
+pub fn files(list: Option<web_sys::FileList>) -> Vec<web_sys::File> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect()
+}

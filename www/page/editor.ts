@@ -91,6 +91,8 @@ export class Editor {
     this.#extensions = [
       keymap.of([{ key: 'Mod-Enter', run: submit(false), shift: submit(true) }, ...defaultKeymap, ...historyKeymap]),
       complete ? [completion(complete), bracketMatching(), EditorView.lineWrapping] : EditorState.lineSeparator.of('\n'),
+      // CodeMirror would insert a dropped file's text, garbled unless it is UTF-8. The workbench takes the file instead.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       lineNumbers(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),

@@ -25,6 +25,7 @@ usage: cargo xtask COMMAND
   hive --serve | --install      keep a real HiveServer2 running; or only install it, and print its variables
   fuzz SECONDS [TARGET..]       fuzz each parser and reader, or those named, for so long
   crashes [COUNT [SEED]]        kill workers, tabs and the browser 200 times as they write; see docs/reliability.md
+  runaways                      try every runaway and limit on release builds, and time each cancel
   bench [FLAG..]                time Skep beside DuckDB-Wasm; see docs/performance.md
   tools                         install the tools, and print the PATH with which plain `trunk serve` works";
 
@@ -48,6 +49,7 @@ fn run() -> Result<()> {
         ["hive", arguments @ ..] => hive::run(&shell, arguments),
         ["fuzz", seconds, names @ ..] => fuzz::run(&shell, seconds, names),
         ["crashes", numbers @ ..] if numbers.len() <= 2 => crashes(&shell, numbers),
+        ["runaways"] => runaways(&shell),
         ["bench", flags @ ..] => bench(&shell, flags),
         ["tools"] => {
             println!("export PATH=\"{}\"", tools::for_site(&shell)?.var("PATH")?);
@@ -92,6 +94,15 @@ fn crashes(shell: &Shell, numbers: &[&str]) -> Result<()> {
     let (count, seed) = (numbers.first().unwrap_or(&"200"), numbers.get(1).unwrap_or(&"1"));
     let test = cmd!(shell, "node --test --test-reporter=spec tests/browser/crashes.test.mjs");
     Ok(test.env("SKEP_CRASHES", count).env("SKEP_SEED", seed).run()?)
+}
+
+fn runaways(shell: &Shell) -> Result<()> {
+    tools::find_chromium(shell)?;
+    tools::find_firefox(shell)?;
+    dist(shell)?;
+    let files = ["tests/runaways.test.mjs", "tests/browser/runaways.test.mjs"];
+    let tests = cmd!(shell, "node --test --test-reporter=spec --test-concurrency=1 {files...}");
+    Ok(tests.env("SKEP_RUNAWAYS", "all").env("SKEP", shell.current_dir().join("target/release/skep")).run()?)
 }
 
 fn bench(shell: &Shell, flags: &[&str]) -> Result<()> {

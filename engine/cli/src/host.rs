@@ -56,6 +56,7 @@ impl Machine {
 
 pub async fn open(place: &Place) -> Result<Session> {
     let host = Machine::open(place)?.new_host();
+    host.cancel.interrupt_this_thread();
     let mut client = Client::new("root");
     let mut directory = "/root".to_owned();
     if place.local_root.is_none() {

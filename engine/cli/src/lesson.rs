@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use skep_driver::Session;
+use skep_driver::{Reader, Session};
 use skep_error::{Class, Error, Language, Result};
 use skep_lesson::{Exercise, Lesson, Unverified, unless_it_needs_browser};
 use skep_protocol::HandIn;
@@ -42,7 +42,8 @@ pub async fn run(arguments: &[String]) -> Result<u8> {
 }
 
 fn read(file: impl AsRef<Path>) -> Result<String> {
-    fs::read_to_string(&file).map_err(|cause| io_error(file.as_ref(), &cause))
+    let bytes = fs::read(&file).map_err(|cause| io_error(file.as_ref(), &cause))?;
+    Reader::Person.decode(&file.as_ref().display().to_string(), &bytes)
 }
 
 fn open(file: &str) -> Result<Lesson> {
@@ -82,7 +83,7 @@ async fn grade(session: &Session, lesson: &Lesson, folder: &Path) -> Result<Vec<
         ["file", "student"].into_iter().chain(names).chain(["total", "remarks"]).map(String::from).collect::<Vec<_>>(),
     ];
     for file in files {
-        let parse = |text: String| serde_json::from_str::<HandIn>(text.trim_start_matches('\u{feff}')).ok();
+        let parse = |text: String| serde_json::from_str::<HandIn>(&text).ok();
         let hand_in = read(&file).ok().and_then(parse);
         let mut remarks =
             Vec::from_iter(hand_in.is_none().then(|| "Not a file that Skep's Hand in button saved".to_owned()));
@@ -115,7 +116,7 @@ async fn grade(session: &Session, lesson: &Lesson, folder: &Path) -> Result<Vec<
     let mut csv = Vec::from("\u{feff}");
     for row in rows {
         for (at, field) in row.iter().enumerate() {
-            write_spreadsheet_field(field.as_bytes(), b',', &mut csv);
+            write_spreadsheet_field(field.as_bytes(), &mut csv);
             csv.extend(if at + 1 < row.len() { &b","[..] } else { b"\r\n" });
         }
     }

@@ -6,7 +6,7 @@ use futures::executor::block_on;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
-use skep_driver::Session;
+use skep_driver::{Reader, Session};
 use skep_error::{Error, Result};
 use skep_shell::{Completion, Event, Prompt, Shell};
 
@@ -35,17 +35,19 @@ pub fn run(mut session: Session, command: Option<&[String]>, echoes: bool) -> Re
         shell.keep_no_history();
     }
     let mut status = command.map_or(0, |command| block_on(shell.start(&mut session, command, &mut show)));
+    let mut lines_read = 0;
     while if command.is_some() { shell.is_in_program() } else { !shell.has_exited() } {
         let cancel = &session.host().cancel;
         let typed = if is_person {
             cancel.clear();
-            edit_line(Completer { shell: &shell, session: &session })
+            edit_line(Completer { shell: &shell, session: &session }).map_err(unreadable)?
         } else if cancel.is_requested() {
-            Ok(Typed::End)
+            Typed::End
         } else {
-            read_line(echoes.then(|| shell.prompt())).map_err(ReadlineError::Io)
+            lines_read += 1;
+            read_line(lines_read, echoes.then(|| shell.prompt()))?
         };
-        match typed.map_err(|cause| Error::system(cause.to_string()))? {
+        match typed {
             Typed::Line(line) => status = block_on(shell.feed(&mut session, &line, &mut show)),
             Typed::Interrupt => shell.interrupt(),
             Typed::End => status = block_on(shell.end_input(&mut session, &mut show)),
@@ -65,12 +67,16 @@ fn show(event: Event) {
     };
 }
 
-fn read_line(echoed: Option<Prompt>) -> io::Result<Typed> {
+fn unreadable(cause: impl ToString) -> Error {
+    Error::system(cause.to_string())
+}
+
+fn read_line(number: usize, echoed: Option<Prompt>) -> Result<Typed> {
     let mut bytes = Vec::new();
-    if io::stdin().lock().read_until(b'\n', &mut bytes)? == 0 {
+    if io::stdin().lock().read_until(b'\n', &mut bytes).map_err(unreadable)? == 0 {
         return Ok(Typed::End);
     }
-    let line = String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned();
+    let line = Reader::Shell.decode_from_line("standard input", number, &bytes)?.trim_end_matches('\n').to_owned();
     if let Some(Prompt { text, secret }) = echoed {
         show(Event::Stdout(format!("{text}{}\n", if secret { "" } else { &line }).as_bytes()));
     }

@@ -98,6 +98,7 @@ impl Workers for Threads {
 
 impl Shared {
     fn serve(&self, number: usize) {
+        self.user_cancel.interrupt_this_thread();
         let mut worker = Worker::new(CACHE_BYTES);
         loop {
             let Ok(Order { task, cancels, reply }) = locked(&self.orders).recv() else { return };

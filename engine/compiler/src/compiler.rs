@@ -17,7 +17,7 @@ use crate::{Environment, Read};
 /// Views, CTEs and macros can multiply a short statement without bound. These keep the tree small and shallow.
 const MAX_NESTING: usize = 600;
 const MAX_JOINS: usize = 200;
-const MAX_EXPANSION: usize = 2_000_000;
+const MAX_EXPANSION: usize = 4_000_000;
 
 pub(crate) struct Compiler<'e> {
     pub env: Environment<'e>,
@@ -39,8 +39,9 @@ pub(crate) struct Compiler<'e> {
     pub fails_in_fetch: Option<Error>,
     /// How many cells of VALUES have been computed.
     pub evaluations: Cell<u64>,
+    /// How many are stacked on one another.
+    pub joins: usize,
     nesting: usize,
-    joins: usize,
     expansion: usize,
 }
 
@@ -128,26 +129,25 @@ impl<'e> Compiler<'e> {
     pub fn count_join(&mut self) -> Result<()> {
         self.joins += 1;
         if self.joins > MAX_JOINS {
-            let what =
-                format!("more than {MAX_JOINS} joins, subqueries, windows, lateral views and inserts in one statement");
+            let what = format!(
+                "more than {MAX_JOINS} joins, subqueries, windows, lateral views and inserts on one side of a UNION, or \
+                 in a statement without one"
+            );
             return Err(Error::unsupported(what));
         }
-        Ok(())
+        self.count_expansion(100)
     }
 
     pub fn count_expansion(&mut self, nodes: usize) -> Result<()> {
-        self.expansion += nodes;
+        self.expansion = self.expansion.saturating_add(nodes);
         if self.expansion > MAX_EXPANSION {
             return Err(Error::unsupported(format!("a statement that expands to over {MAX_EXPANSION} terms")));
         }
-        Ok(())
+        skep_java::interrupt::check()
     }
 
     pub fn copy(&mut self, expr: &Expr) -> Result<Expr> {
-        fn size(expr: &Expr) -> usize {
-            1 + expr.arguments.iter().map(size).sum::<usize>()
-        }
-        self.count_expansion(size(expr))?;
+        self.count_expansion(terms(expr))?;
         Ok(expr.clone())
     }
 
@@ -191,6 +191,14 @@ impl<'e> Compiler<'e> {
             other => other.clone(),
         }
     }
+}
+
+/// How many the evaluator makes of `expr`. It compares a value anew with each item of an IN that is not constant.
+pub(crate) fn terms(expr: &Expr) -> usize {
+    let Some((first, rest)) = expr.arguments.split_first() else { return 1 };
+    let repeats = expr.op == Op::In && rest.iter().any(|item| item.as_literal().is_none());
+    let copies = terms(first).saturating_mul(if repeats { rest.len() } else { 1 });
+    rest.iter().map(terms).chain([copies]).fold(1, usize::saturating_add)
 }
 
 pub(crate) fn id_set(ids: Vec<ColumnId>) -> BTreeSet<ColumnId> {

@@ -28,7 +28,9 @@ pub use partition::{check_values as check_partition_values, partition_spec, unkn
 pub use show::{NamePattern, create_table_statement};
 pub use table::format::storage_format;
 pub use table::serde::{bad_avro_schema, can_replace_columns};
-pub use table::{blank, columns_to_truncate, default_location, drop_temporary_tables, register_table, table_for_query};
+pub use table::{
+    blank, check_width, columns_to_truncate, default_location, drop_temporary_tables, register_table, table_for_query,
+};
 pub use transactions::{check_manager, files_to_merge, has_transactions, transactions_hint};
 pub use view::{ViewQuery, create_materialized_view, create_view};
 

@@ -153,7 +153,7 @@ fn define(cx: &Context, statement: &CreateView, query: &ViewQuery) -> Result<Tab
 
 fn columns(statement: &CreateView, fields: &[Field]) -> Result<Vec<Column>> {
     let mut columns = table::query_columns(fields);
-    table::check_column_names(&columns, &table::duplicate_column)?;
+    table::check_columns(&columns, &table::duplicate_column)?;
     if statement.columns.is_empty() {
         return Ok(columns);
     }
@@ -165,7 +165,7 @@ fn columns(statement: &CreateView, fields: &[Field]) -> Result<Vec<Column>> {
     for (column, (name, comment)) in columns.iter_mut().zip(&statement.columns) {
         (column.name, column.comment) = (name.name.clone(), comment.clone());
     }
-    table::check_column_names(&columns, &|name| {
+    table::check_columns(&columns, &|name| {
         failure(format!(
             "org.apache.hadoop.hive.ql.metadata.HiveException: Duplicate column name {name} in the table definition."
         ))

@@ -5,8 +5,8 @@ use skep_hdfs::Disk;
 use skep_parser::Command;
 use skep_settings::Support;
 
-use crate::Output;
 use crate::execution::Execution;
+use crate::{Output, Reader};
 
 const MAX_SOURCE_DEPTH: usize = 16;
 
@@ -91,9 +91,9 @@ impl Execution<'_, '_> {
             let error = Error::command(format!("File: {path} is not a file."));
             return Err(error.with_hint(path.starts_with(['\'', '"']).then_some(quoted)));
         };
-        let script = files.read(&file.uri).await?;
+        let script = Reader::Hive.decode(path, &files.read(&file.uri).await?)?;
         let (mut printed, mut result) = (Vec::new(), Ok(()));
-        for statement in skep_parser::split_script(&String::from_utf8_lossy(&script)) {
+        for statement in skep_parser::split_script(&script) {
             let inner =
                 Box::pin(Execution::new(self.session, self.observer, self.depth + 1).run(&statement.text)).await;
             let is_last = self.session.ends_script(&inner);

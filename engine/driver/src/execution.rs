@@ -119,6 +119,8 @@ impl<'a, 'o> Execution<'a, 'o> {
             self.session.begin().await?;
             let value = work(self).await;
             let go_on = self.session.host.checkpoint().await;
+            // Work that was interrupted may have failed in its own words, or stopped short.
+            let value = go_on.clone().and(value);
             let ending = self.session.warehouse.end(value.as_ref().and(go_on.as_ref()).map(|()| Kind::Change)).await;
             match ending {
                 Ok(Ending::Done(receipt)) => {

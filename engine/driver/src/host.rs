@@ -57,6 +57,11 @@ impl Cancel {
         self.0.store(false, Ordering::Relaxed);
     }
 
+    /// Lets a request stop even the work on this thread that has no checkpoint, such as a regular expression.
+    pub fn interrupt_this_thread(&self) {
+        skep_java::interrupt::follow(self.0.clone());
+    }
+
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -113,7 +113,13 @@ impl Session {
     pub async fn import_workspace(&mut self, zip: &[u8]) -> Result<Option<String>> {
         let archive = Archive::open(zip)?;
         let mut json = Vec::new();
-        archive.reader(MANIFEST)?.take(MAX_MANIFEST_BYTES).read_to_end(&mut json).map_err(damaged)?;
+        if archive.entries.get(MANIFEST).is_some_and(|(entry, _)| entry.uncompressed_size_hint() > MAX_MANIFEST_BYTES) {
+            return Err(damaged(format!(
+                "its list of tables and files is larger than {} MiB",
+                MAX_MANIFEST_BYTES >> 20
+            )));
+        }
+        archive.reader(MANIFEST)?.read_to_end(&mut json).map_err(damaged)?;
         #[derive(Deserialize)]
         struct Versioned {
             format: u32,

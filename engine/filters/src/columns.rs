@@ -22,6 +22,7 @@ pub(crate) fn cut(arguments: &[String]) -> Result<Filter> {
         move |(index, _): &(usize, &[u8])| ranges.iter().any(|range| range.contains(&(index + 1))) != complement;
     Filter::new(options.operands, move |inputs, out| {
         for line in all_lines(inputs) {
+            crate::checkpoint(out)?;
             if unit != "f" {
                 let pieces = line.chunk_by(|_, next| unit == "c" && next & 0xc0 == 0x80);
                 pieces.enumerate().filter(&is_kept).for_each(|(_, piece)| out.extend_from_slice(piece));

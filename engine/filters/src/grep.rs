@@ -49,6 +49,7 @@ pub(crate) fn grep(arguments: &[String]) -> Result<Filter> {
                 }
                 next = lines.len().min(index.saturating_add(after).saturating_add(1));
                 for (shown, line) in (first..).zip(&lines[first..next]) {
+                    crate::checkpoint(out)?;
                     let mark = if chosen.binary_search(&shown).is_ok() { ':' } else { '-' };
                     let prefix = if numbers { format!("{}{}{mark}", label(mark), shown + 1) } else { label(mark) };
                     if !parts {
@@ -59,6 +60,7 @@ pub(crate) fn grep(arguments: &[String]) -> Result<Filter> {
                     let (text, mut from) = (String::from_utf8_lossy(line), 0);
                     while let Some(found) = pattern.find(&text, &mut from)? {
                         if !found.is_empty() {
+                            crate::checkpoint(out)?;
                             put_line(format!("{prefix}{}", &text[found]).as_bytes(), out);
                         }
                     }

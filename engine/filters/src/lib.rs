@@ -2,6 +2,7 @@
 //! C locale but with UTF-8 characters. Nothing here does I/O.
 
 mod columns;
+mod convert;
 mod escapes;
 mod grep;
 mod lines;
@@ -17,6 +18,9 @@ pub use escapes::unescape;
 pub use options::Options;
 pub use pipeline::{Pipeline, javascript_command, split_words};
 pub use posix_regex::extended_regex;
+
+/// Filters work in memory. This is the most that one may read, and the most that it may give.
+pub const MAX_BYTES: usize = 512 << 20;
 
 /// A file's name and bytes. Standard input has no name.
 #[derive(Clone, Copy)]
@@ -41,9 +45,11 @@ type Constructor = fn(&[String]) -> Result<Filter>;
 const FILTERS: &[(&str, Constructor)] = &[
     ("cat", lines::cat),
     ("cut", columns::cut),
+    ("dos2unix", convert::dos2unix),
     ("egrep", |arguments| grep::grep(&[&["-E".into()], arguments].concat())),
     ("grep", grep::grep),
     ("head", lines::head),
+    ("iconv", convert::iconv),
     ("sed", sed::sed),
     ("sort", sort::sort),
     ("tail", lines::tail),
@@ -70,6 +76,14 @@ impl Filter {
     fn new(files: Vec<String>, work: impl FnMut(&[Input], &mut Vec<u8>) -> Result<u8> + 'static) -> Result<Self> {
         Ok(Self { files, in_place: false, work: Box::new(work) })
     }
+}
+
+/// For the loops that can run long, or give far more than they read.
+fn checkpoint(out: &[u8]) -> Result<()> {
+    if out.len() > MAX_BYTES {
+        return Err(misuse(format!("the output would be more than {} MiB", MAX_BYTES >> 20)));
+    }
+    skep_java::interrupt::check()
 }
 
 fn misuse(message: impl Into<String>) -> Error {

@@ -15,6 +15,7 @@ pub(crate) fn cat(arguments: &[String]) -> Result<Filter> {
         }
         let lines = inputs.iter().flat_map(|input| input.bytes.split_inclusive(|&byte| byte == b'\n'));
         for (index, line) in lines.enumerate() {
+            crate::checkpoint(out)?;
             if numbers {
                 out.extend(format!("{:6}\t", index + 1).bytes());
             }

@@ -58,6 +58,7 @@ pub(crate) fn sed(arguments: &[String]) -> Result<Filter> {
             let (mut line, is_last) = (Cow::Borrowed(line), lines.peek().is_none());
             let (mut prints, mut quits) = (!is_quiet, false);
             for command in &mut commands {
+                crate::checkpoint(out)?;
                 if command.selects(&line, number, is_last)? == command.negated {
                     continue;
                 }

@@ -38,14 +38,33 @@ pub(crate) fn sort(arguments: &[String]) -> Result<Filter> {
             let mut orders = keys.iter().chain(&last_resort).map(|key| key.compare(a, b, separator));
             orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         };
-        let mut lines: Vec<_> = all_lines(inputs).collect();
-        lines.sort_by(|a, b| compare(a, b));
+        let mut lines = merge_sorted(all_lines(inputs).collect(), &compare)?;
         if unique {
             lines.dedup_by(|a, b| compare(a, b).is_eq());
         }
         lines.iter().for_each(|line| put_line(line, out));
         Ok(0)
     })
+}
+
+/// Stable. The standard library's sorts cannot be stopped part way.
+fn merge_sorted<'a>(mut lines: Vec<&'a [u8]>, compare: &dyn Fn(&[u8], &[u8]) -> Ordering) -> Result<Vec<&'a [u8]>> {
+    let (mut merged, mut width) = (Vec::with_capacity(lines.len()), 1);
+    while width < lines.len() {
+        for pair in lines.chunks(2 * width) {
+            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
+            while let ([first, ..], [second, ..]) = (left, right) {
+                skep_java::interrupt::check()?;
+                let next = if compare(second, first).is_lt() { &mut right } else { &mut left };
+                merged.extend(next.split_off_first());
+            }
+            merged.extend(left.iter().chain(right));
+        }
+        std::mem::swap(&mut lines, &mut merged);
+        merged.clear();
+        width *= 2;
+    }
+    Ok(lines)
 }
 
 impl Key {

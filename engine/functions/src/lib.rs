@@ -36,4 +36,4 @@ pub use call::{Argument, Call, Context};
 pub use declaration::{Binder, Function};
 pub use help::describe;
 pub use registry::{FAMILIES, Family, all, find};
-pub use rows::check_size;
+pub use rows::{check_size, with_results_up_to};

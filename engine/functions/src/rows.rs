@@ -2,6 +2,7 @@
 //! download once, however many functions use it.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use skep_error::{Class, Error, Result, text};
 use skep_types::cast::decimal_column;
@@ -11,6 +12,10 @@ use crate::Scalar;
 
 /// The most that one call may produce from one batch of rows.
 const MAX_RESULT_MEGABYTES: usize = 256;
+
+thread_local! {
+    static RESULT_BYTES: Cell<usize> = const { Cell::new(MAX_RESULT_MEGABYTES << 20) };
+}
 
 /// The arguments of one row, by position, in the layouts of the function's parameters.
 #[derive(Clone, Copy)]
@@ -168,6 +173,7 @@ fn visit_rows(
     strict: usize,
     mut visit: impl FnMut(Option<Row>) -> Result<()>,
 ) -> Result<()> {
+    skep_java::interrupt::check()?;
     let nulls = Column::any_null(&columns[..strict]);
     let is_present = |index| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(index));
     (0..rows).try_for_each(|index| visit(is_present(index).then_some(Row { columns, index })))
@@ -226,6 +232,11 @@ impl Items {
             None => self.builder.push_null(),
         }
     }
+
+    /// For a function that can push millions for one row.
+    pub fn check_size(&self) -> Result<()> {
+        check_size(self.builder.bytes.len() + 8 * self.count)
+    }
 }
 
 fn string_lists(Parameters { types, strict }: Parameters, mut push: Write<Items>) -> Scalar {
@@ -236,7 +247,7 @@ fn string_lists(Parameters { types, strict }: Parameters, mut push: Write<Items>
             let outcome = row.map_or(Ok(None), |row| push(row, &mut items))?;
             null_rows.extend(outcome.is_none().then_some(ranges.len()));
             ranges.push(Ranges::pack(start..items.count));
-            check_size(items.builder.bytes.len() + 8 * items.count)
+            items.check_size()
         })?;
         let lists = Lists::new(Ranges::from_packed(ranges), items.builder.finish());
         Ok(Column::new(Data::List(lists), nulls_at(&null_rows, rows)))
@@ -245,11 +256,19 @@ fn string_lists(Parameters { types, strict }: Parameters, mut push: Write<Items>
 
 /// Refuses results of `bytes` bytes for one batch, if that is too much. Call it before allocating them.
 pub fn check_size(bytes: usize) -> Result<()> {
-    if bytes <= MAX_RESULT_MEGABYTES << 20 {
+    if bytes <= RESULT_BYTES.get() {
         return Ok(());
     }
     let message = format!("A function's results for one batch of rows would take more than {MAX_RESULT_MEGABYTES} MB");
     Err(Error::system(message).with_hint(text!("Ask for a smaller length or count.", "请减小长度或次数。")))
+}
+
+/// Runs `work` with a lower limit on the results of each call.
+pub fn with_results_up_to<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    let usual = RESULT_BYTES.replace(bytes);
+    let result = work();
+    RESULT_BYTES.set(usual);
+    result
 }
 
 /// Appends `text`, for results that can be far longer than the arguments.

@@ -3,6 +3,9 @@
 use crate::{FileSystems, FsError, FsResult, Status, Uri};
 
 const MAX_ALTERNATIVES: usize = 10_000;
+/// Of all the alternatives together.
+const MAX_EXPANDED_BYTES: usize = 64 << 20;
+const MAX_MATCHES: usize = 1_000_000;
 
 pub fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '[', '{'])
@@ -39,10 +42,11 @@ impl FileSystems {
                 level = self.descend(&level, &tokens(component)?)?;
             }
             found.extend(level);
+            if found.len() > MAX_MATCHES {
+                return Err(illegal(&format!("more than {MAX_MATCHES} matches"), pattern.path()));
+            }
         }
-        found.sort_by(|a, b| a.uri.cmp(&b.uri));
-        found.dedup_by(|a, b| a.uri == b.uri);
-        Ok(found)
+        Ok(in_order(found))
     }
 
     fn descend(&self, parents: &[Status], tokens: &[Token]) -> FsResult<Vec<Status>> {
@@ -55,8 +59,15 @@ impl FileSystems {
                 None => found.extend(self.list(&parent.uri)?.into_iter().filter(|it| matches(tokens, it.uri.name()))),
             }
         }
-        Ok(found)
+        // Each `{..}` leads back to the same parents, which would multiply at every level.
+        Ok(if literal.as_deref() == Some("..") { in_order(found) } else { found })
     }
+}
+
+fn in_order(mut found: Vec<Status>) -> Vec<Status> {
+    found.sort_by(|a, b| a.uri.cmp(&b.uri));
+    found.dedup_by(|a, b| a.uri == b.uri);
+    found
 }
 
 fn illegal(problem: &str, pattern: &str) -> FsError {
@@ -79,8 +90,9 @@ fn expand_braces(pattern: &str) -> FsResult<Vec<String>> {
             }
             (',' | '}', Some(Group { before, alternatives })) if !escaped => {
                 alternatives.append(&mut current);
-                if before.len() * alternatives.len() > MAX_ALTERNATIVES {
-                    return Err(illegal(&format!("more than {MAX_ALTERNATIVES} alternatives"), pattern));
+                let most = MAX_ALTERNATIVES.min(MAX_EXPANDED_BYTES / pattern.len());
+                if before.len() * alternatives.len() > most {
+                    return Err(illegal(&format!("more than {most} alternatives"), pattern));
                 }
                 if letter == ',' {
                     current.push(String::new());

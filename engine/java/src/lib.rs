@@ -8,6 +8,7 @@ mod figures;
 pub mod float;
 pub mod formatter;
 pub mod hash;
+pub mod interrupt;
 mod random;
 mod regex;
 

@@ -33,6 +33,9 @@ pub(crate) fn for_stray(character: &str) -> Option<Text> {
             "{first} is not the ASCII character. Switch to English input and type {ascii} instead.",
             "{first} 是中文（全角）标点，请切换到英文输入法，改成 {ascii}。"
         ),
+        ('\0' | '\u{fffd}', _) => {
+            text!("This text was not saved as UTF-8. Save it as UTF-8.", "这段文本不是 UTF-8 编码，请另存为 UTF-8。")
+        }
         ('#', _) => text!("A comment begins with --, not #.", "HiveQL 的注释以 -- 开头，不是 #。"),
         _ if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}') => text!(
             "There is an invisible character (U+{:04X}), probably pasted from a web page. Retype it as a plain space.",

@@ -42,6 +42,12 @@ pub enum Request {
         arrangement: Arrangement,
         window: Window,
     },
+    /// Answered by [`Reply::Text`], for the clipboard.
+    Copy {
+        result: ResultId,
+        arrangement: Arrangement,
+        window: Window,
+    },
     /// Answered by [`Reply::Bytes`].
     Export {
         result: ResultId,
@@ -62,6 +68,11 @@ pub enum Request {
     Decode {
         file: Location,
         limit: u32,
+    },
+    /// Answered by [`Reply::Text`]: that of a script or a lesson from the user's computer.
+    ReadText {
+        name: String,
+        bytes: Vec<u8>,
     },
     /// Changes files, and commits.
     Edit(FileEdit),
@@ -154,6 +165,7 @@ pub enum Reply {
     Completions(Completions),
     Rows(Rows),
     Bytes(Vec<u8>),
+    Text(String),
     Listings(Vec<Listing>),
     Preview(Preview),
     Decoded(Decoded),

@@ -10,7 +10,7 @@ mod interpreter;
 mod shell;
 mod syntax;
 
-use skep_driver::{Captured, Session};
+use skep_driver::Session;
 use skep_hdfs::Uri;
 
 pub use completion::Completion;
@@ -31,17 +31,5 @@ pub type Output<'a> = dyn FnMut(Event<'_>) + 'a;
 
 /// Gives the session a shell for Hive's `!command`.
 pub fn attach(session: &mut Session) {
-    session.shell = Some(|session, command| {
-        Box::pin(async move {
-            let mut captured = Captured::default();
-            let mut keep = |event: Event| match event {
-                Event::Stdout(bytes) => captured.stdout.extend_from_slice(bytes),
-                Event::Stderr(bytes) => captured.stderr.extend_from_slice(bytes),
-                Event::Clear => captured.stdout.extend_from_slice(CLEAR_SCREEN),
-                Event::Edit(_) => {}
-            };
-            let status = Shell::new(session).run(session, command, &mut keep).await;
-            Captured { status, ..captured }
-        })
-    });
+    session.shell = Some(|session, command| Box::pin(async move { Shell::new(session).run(session, command).await }));
 }

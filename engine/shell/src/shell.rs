@@ -1,13 +1,13 @@
 //! One terminal's shell, as its host drives it.
 
 use serde::{Deserialize, Serialize};
-use skep_driver::Session;
+use skep_driver::{Captured, Session};
 use skep_error::Class;
 use skep_hdfs::Disk;
 
 use crate::Output;
 use crate::consoles::Program;
-use crate::interpreter::{Flow, Interpreter, Io, Sink, Source, State, Stop};
+use crate::interpreter::{Buffer, Flow, Interpreter, Io, Sink, Source, State, Stop};
 use crate::syntax::{self, SyntaxError};
 
 /// The status after Ctrl-C.
@@ -58,8 +58,15 @@ impl Shell {
     }
 
     /// Runs a script with nothing on its standard input. Variables and the directory carry over to the next.
-    pub async fn run(&mut self, session: &mut Session, script: &str, output: &mut Output<'_>) -> u8 {
-        self.take(session, Input::Script(script), output).await
+    pub async fn run(&mut self, session: &mut Session, script: &str) -> Captured {
+        let (stdout, stderr) = (Buffer::default(), Buffer::default());
+        let io = Io {
+            stdin: Source::of(Vec::new()),
+            stdout: Sink::Kept(stdout.clone()),
+            stderr: Sink::Kept(stderr.clone()),
+        };
+        let status = self.take_with(session, Input::Script(script), io, &mut |_| {}).await;
+        Captured { stdout: stdout.take(), stderr: stderr.take(), status }
     }
 
     /// Runs one command, such as `hive -S`, whose words are already cut. It may stay, and prompt for lines.
@@ -130,13 +137,17 @@ impl Shell {
         }
     }
 
-    /// Lends the session to the interpreter, and gives it back as it was.
     async fn take(&mut self, session: &mut Session, input: Input<'_>, output: &mut Output<'_>) -> u8 {
+        let io = Io { stdin: Source::Terminal, stdout: Sink::Stdout, stderr: Sink::Stderr };
+        self.take_with(session, input, io, output).await
+    }
+
+    /// Lends the session to the interpreter, and gives it back as it was.
+    async fn take_with(&mut self, session: &mut Session, input: Input<'_>, io: Io, output: &mut Output<'_>) -> u8 {
         let (user, directory) = (session.client.user.clone(), session.files().base(Disk::Local));
-        let stdin = if matches!(input, Input::Script(_)) { Source::of(Vec::new()) } else { Source::Terminal };
         let Self { state, programs, unfinished, awaited, .. } = self;
-        let (io, depth) = (Io { stdin, stdout: Sink::Stdout, stderr: Sink::Stderr }, state.inherited_depth());
-        let mut interpreter = Interpreter { session, state, programs, output, io, depth };
+        let depth = state.inherited_depth();
+        let mut interpreter = Interpreter { session, state, programs, output, io, depth, word_bytes: 0 };
         interpreter.enter();
         let flow = interpreter.take(input, unfinished, awaited).await;
         self.has_exited = matches!(flow, Err(Stop::Exit(_))) && interpreter.programs.is_empty();

@@ -134,7 +134,10 @@ fn endless_work_ends_and_the_shell_goes_on() {
     );
     assert_eq!(terminal.enter("echo $? $tea"), "130 green\n");
     assert_eq!(terminal.enter("while :; do tea=\"$tea$tea\"; done"), "bash: a word or variable holds at most 64 MiB\n");
-    assert_eq!(terminal.enter("echo {1..9999}{1..999}"), "bash: a command has at most 1000000 words\n");
+    assert_eq!(
+        terminal.enter("echo {1..9999}{1..999}"),
+        "bash: a command has at most 1000000 words, of 64 MiB in all\n"
+    );
     let recursion = format!("f() {{ echo {}$(f){}; }}; f", "${a:-".repeat(40), "}".repeat(40));
     assert_eq!(terminal.enter(&recursion), "bash: commands are nested more than 100 deep\n");
     assert_eq!(terminal.enter(&"( ".repeat(1000)), "bash: nested more than 48 deep\n");

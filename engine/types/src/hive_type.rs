@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use skep_error::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum HiveType {
@@ -72,6 +73,28 @@ impl HiveType {
             Self::Union(options) => Self::Union(options.iter().map(Self::with_lower_case_names).collect()),
             primitive => primitive.clone(),
         }
+    }
+
+    /// Refuses a type that could not be stored, or that doubling has made huge.
+    pub fn check_size(&self) -> Result<()> {
+        const MAX_DEPTH: usize = 32;
+        const MAX_PARTS: usize = 10_000;
+        fn fits(ty: &HiveType, depth: usize, parts: &mut usize) -> bool {
+            *parts += 1;
+            let is_within = depth <= MAX_DEPTH && *parts <= MAX_PARTS;
+            let mut inner = |part| fits(part, depth + 1, parts);
+            is_within
+                && match ty {
+                    HiveType::Array(item) => inner(item),
+                    HiveType::Map(key, value) => inner(key) && inner(value),
+                    HiveType::Struct(fields) => fields.iter().all(|field| inner(&field.ty)),
+                    HiveType::Union(options) => options.iter().all(inner),
+                    _ => true,
+                }
+        }
+        let refusal =
+            || Error::unsupported(format!("a type nested over {MAX_DEPTH} deep, or with over {MAX_PARTS} parts"));
+        if fits(self, 0, &mut 0) { Ok(()) } else { Err(refusal()) }
     }
 
     pub fn is_integer(&self) -> bool {

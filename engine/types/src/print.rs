@@ -160,10 +160,13 @@ pub fn write_json_string(text: &[u8], padding: usize, out: &mut Vec<u8>) {
 }
 
 /// Appends a field of a CSV or TSV file. Text that a spreadsheet would run as a formula gets an apostrophe first.
-pub fn write_spreadsheet_field(text: &[u8], separator: u8, out: &mut Vec<u8>) {
-    let is_formula = matches!(text.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'))
+pub fn write_spreadsheet_field(text: &[u8], out: &mut Vec<u8>) {
+    // Spreadsheets set up for Chinese or Japanese take the full-width signs too.
+    let start = text.trim_ascii_start();
+    let is_formula = ["=", "+", "-", "@", "＝", "＋", "－", "＠"].iter().any(|sign| start.starts_with(sign.as_bytes()))
         || matches!(text.first(), Some(b'\t' | b'\r'));
-    let quoted = text.is_empty() || text.iter().any(|byte| *byte == separator || b"\";\r\n".contains(byte));
+    // Whichever separator the spreadsheet assumes, no formula may begin inside the field.
+    let quoted = text.is_empty() || text.iter().any(|byte| b"\",;\t\r\n".contains(byte));
     out.extend(quoted.then_some(b'"'));
     out.extend(is_formula.then_some(b'\''));
     for &byte in text {

@@ -16,7 +16,7 @@ mod wizard;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use skep_driver::{Outcome, Output, Session};
+use skep_driver::{Outcome, Output, Reader, Session};
 use skep_error::{Language, Result};
 use skep_lesson::Lesson;
 use skep_protocol::{Answer, Event, Reply, Request, ResultSummary};
@@ -59,6 +59,10 @@ impl Views {
             Request::Export { result, arrangement, format } => {
                 results.arranged(*result, arrangement).map(|rows| Reply::Bytes(rows.export(*format)))
             }
+            Request::Copy { result, arrangement, window } => {
+                results.arranged(*result, arrangement).map(|rows| Reply::Text(rows.copy(window)))
+            }
+            Request::ReadText { name, bytes } => Reader::Person.decode(name, bytes).map(Reply::Text),
             _ => return None,
         };
         Some(reply.map_err(Into::into))
@@ -144,7 +148,11 @@ impl Views {
             Request::Partitions { table, filter, start, count } => {
                 Reply::Partitions(catalog::partitions(session, &table, &filter, start, count)?)
             }
-            Request::Keywords | Request::Rows { .. } | Request::Export { .. } => unreachable!("answered alone"),
+            Request::Keywords
+            | Request::Rows { .. }
+            | Request::Export { .. }
+            | Request::Copy { .. }
+            | Request::ReadText { .. } => unreachable!("answered alone"),
         })
     }
 }

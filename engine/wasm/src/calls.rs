@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use js_sys::{Map, Uint8Array};
 use serde::Serialize;
-use skep_driver::{Host, Outcome, Session};
+use skep_driver::{Captured, Host, Outcome, Session};
 use skep_error::{Error, Result};
 use skep_protocol::{Request, decode, encode};
-use skep_shell::{CLEAR_SCREEN, Event, Shell};
+use skep_shell::Shell;
 use skep_views::Views;
 use wasm_bindgen::JsValue;
 
@@ -109,14 +109,7 @@ impl Api {
     }
 
     async fn shell(&mut self, line: &str) -> JsValue {
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let mut keep = |event: Event| match event {
-            Event::Stdout(bytes) => stdout.extend_from_slice(bytes),
-            Event::Stderr(bytes) => stderr.extend_from_slice(bytes),
-            Event::Clear => stdout.extend_from_slice(CLEAR_SCREEN),
-            Event::Edit(_) => stderr.extend_from_slice(b"There is no editor here; use writeFile or a here-document\n"),
-        };
-        let status = self.shell.run(&mut self.session, line, &mut keep).await;
+        let Captured { stdout, stderr, status } = self.shell.run(&mut self.session, line).await;
         self.keepsake.keep_shell(Part::Shell, &self.shell);
         let text = |bytes| JsValue::from_str(&String::from_utf8_lossy(bytes));
         object(&[("stdout", &text(&stdout)), ("stderr", &text(&stderr)), ("status", &status.into())])

@@ -23,11 +23,5 @@ use skep_protocol::ImportChoices;
 
 /// Bytes that are not of the encoding become U+FFFD, which the wizard then reports.
 pub fn decode<'a>(bytes: &'a [u8], choices: &ImportChoices) -> Cow<'a, str> {
-    // A byte order mark overrules the choice.
-    let (name, bytes) = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => (None, rest),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => (Some("UTF-16"), bytes),
-        _ => (choices.encoding.as_deref(), bytes),
-    };
-    name.and_then(Charset::named).unwrap_or(Charset::UTF_8).decode(bytes).0
+    choices.encoding.as_deref().and_then(Charset::named).unwrap_or(Charset::UTF_8).decode_file(bytes).0
 }

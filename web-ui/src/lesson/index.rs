@@ -1,7 +1,7 @@
 //! The list of lessons, with how far the student has come in each.
 
 use skep_protocol::{Failure, LessonPart, Reply, Request};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -44,8 +44,7 @@ pub fn Index(Props { lessons }: &Props) -> Html {
 
 async fn open_file(env: &Env, file: Option<web_sys::File>) -> Result<(), Failure> {
     let Some(file) = file else { return Ok(()) };
-    let text = JsFuture::from(file.text()).await.map_err(crate::engine::thrown)?;
-    let markdown = text.as_string().unwrap_or_default();
+    let markdown = env.text_of(&file).await?;
     env.engine.ask(&Request::ReadLesson { markdown: markdown.clone(), language: env.language }).await?;
     let refusal =
         || Failure::new(&t!(env, "The browser has no room to keep this lesson", "浏览器没有空间保存这份课程"));

@@ -1,6 +1,6 @@
 //! A grid that draws, and asks the engine for, only the cells on screen.
 
-use skep_protocol::{Arrangement, ColumnView, Failure, Reply, Request, ResultSummary, Window};
+use skep_protocol::{Arrangement, ColumnView, Failure, Reply, Request, ResultId, ResultSummary, Window};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
@@ -78,19 +78,17 @@ pub fn Grid(props: &Props) -> Html {
     let (width, height) = (view.frame.width.saturating_sub(gutter), view.frame.height.saturating_sub(HEADER_HEIGHT));
     let geometry = Shared::new(Geometry::new(*total, &widths, Viewport { width, height, ..view.frame }));
     let window = geometry.window();
-    let rows_in = with!([result, arrangement] move |window| {
-        Request::Rows { result: result.id, arrangement: arrangement.clone(), window }
-    });
-    let answer = use_answer(Some(rows_in(window.clone())));
+    let request = Request::Rows { result: result.id, arrangement: arrangement.clone(), window: window.clone() };
+    let answer = use_answer(Some(request));
 
     let last = Cell { row: total.saturating_sub(1), column: (widths.len() as u32).saturating_sub(1) };
     let (cursor, total) = (view.cursor, *total);
-    let onkeydown = with!([env, node, local, geometry, on_sort, on_open] move |event: KeyboardEvent| {
+    let onkeydown = with!([env, node, local, geometry, result, arrangement, on_sort, on_open] move |event: KeyboardEvent| {
         let (key, control, cursor) = (event.key(), event.ctrl_key() || event.meta_key(), local.get().cursor);
         let column = cursor.cell.column;
         let width = (geometry.left(column + 1) - geometry.left(column)) as i32;
         match &*key {
-            "c" if control => copy(&env, rows_in(cursor.selection()), &cursor.selection()),
+            "c" if control => copy(&env, result.id, arrangement.clone(), cursor.selection()),
             "Enter" | " " if cursor.in_header => on_sort.emit(column),
             "Enter" if cursor.cell.row < total => on_open.emit(cursor.cell),
             "+" | "=" if !control => local.update(|view| view.resize(column, width + 24)),
@@ -185,9 +183,8 @@ fn cell_at(event: &Event) -> Option<Cell> {
     Some(Cell { row: index("aria-rowindex")? - 2, column: index("aria-colindex")? - 1 })
 }
 
-/// Copies cells as tab-separated lines, which spreadsheets paste as cells.
-fn copy(env: &Env, request: Request, selection: &Window) {
-    if selection.rows.len().saturating_mul(selection.columns.len()) > MOST_COPIED {
+fn copy(env: &Env, result: ResultId, arrangement: Arrangement, window: Window) {
+    if window.rows.len().saturating_mul(window.columns.len()) > MOST_COPIED {
         return env.complain(Failure::new(&t!(
             env,
             "That is too much to copy. Download it instead.",
@@ -195,11 +192,11 @@ fn copy(env: &Env, request: Request, selection: &Window) {
         )));
     }
     let copy = with!([env] move |reply| {
-        let Reply::Rows(rows) = reply else { return };
-        let line = |row: &Vec<Option<String>>| row.iter().map(|cell| cell.as_deref().unwrap_or("NULL")).collect::<Vec<_>>().join("\t");
-        env.copy(&rows.cells.iter().map(line).collect::<Vec<_>>().join("\n"));
+        if let Reply::Text(text) = reply {
+            env.copy(&text);
+        }
     });
-    env.ask_then(request, copy.into());
+    env.ask_then(Request::Copy { result, arrangement, window }, copy.into());
 }
 
 struct Drawing<'a> {

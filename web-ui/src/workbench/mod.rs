@@ -44,11 +44,17 @@ pub fn Workbench(Props { footing }: &Props) -> Html {
         }
     };
     let ondrop = with!([env] move |event: DragEvent| {
-        // The editor takes a text file's contents for itself.
-        let is_upload = !event.default_prevented() && env.engine.is_sandbox();
+        let list = event.data_transfer().and_then(|data| data.files());
+        let files = dom::files(list.clone());
+        let is_script = |file: &web_sys::File| [".hql", ".sql"].iter().any(|end| file.name().to_ascii_lowercase().ends_with(end));
+        if files.is_empty() {
+            return;
+        }
         event.prevent_default();
-        if is_upload {
-            env.upload(event.data_transfer().and_then(|data| data.files()), Location::home());
+        if files.iter().all(is_script) {
+            env.open_scripts(files);
+        } else if env.engine.is_sandbox() {
+            env.upload(list, Location::home());
         }
     });
     let (sidebar, editor) = (state.saved.sidebar_width, state.saved.editor_height);

@@ -1,6 +1,7 @@
 //! The upper pane: a tab for each open script, the buttons that run it, and the editor.
 
 use skep_protocol::Scope;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::dom;
@@ -38,6 +39,13 @@ pub fn Scripts(Props { saved, last }: &Props) -> Html {
         env.dispatch(Action::NewScript { name: AttrValue::default(), text: AttrValue::default() });
         handle.focus(None);
     });
+    let picker = use_node_ref();
+    let pick = with!([picker] move |_| picker.cast::<HtmlInputElement>().iter().for_each(|input| input.click()));
+    let onchange = with!([env] move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        env.open_scripts(dom::files(input.files()));
+        input.set_value("");
+    });
     let library = env.on(Action::ShowDialog(Some(Dialog::Library)));
     let tab = |script: &Script| {
         let name = script_name(&env, script);
@@ -54,6 +62,8 @@ pub fn Scripts(Props { saved, last }: &Props) -> Html {
             <div class="tabbar">
                 <ul class="script-tabs">{for saved.scripts.iter().filter(|script| !script.closed).map(tab)}</ul>
                 {Button::new(t!(env, "New script", "新建脚本"), add).only(Icon::Plus).html()}
+                <input ref={picker} type="file" accept=".hql,.sql,.q,.txt" multiple=true hidden=true {onchange} />
+                {Button::new(t!(env, "Open a script file", "打开脚本文件"), pick).only(Icon::Folder).html()}
                 <span class="gap" />
                 {Button::new(t!(env, "Saved scripts and history", "已保存的脚本和历史记录"), library).only(Icon::Clock).html()}
                 {Button::new(t!(env, "This statement", "当前语句"), run(true)).icon(Icon::Step).look("shrinks").disabled(env.busy)

@@ -101,6 +101,7 @@ impl Binder<'_, '_> {
             return Err(Error::unsupported(format!("calling {name} as a function")).about(span));
         };
         let scalar = self.bound(bind, name, &arguments, span)?;
+        scalar.returns.check_size().map_err(|error| error.about(span))?;
         let op = Op::Call { name: name.to_owned(), volatile: scalar.volatile };
         let token = arguments.last().map_or(name, |last| &last.token).to_owned();
         skep_evaluator::fold(Expr::new(op, scalar.returns, values(arguments)), self.compiler.env.context).map_err(

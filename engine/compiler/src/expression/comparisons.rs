@@ -149,7 +149,9 @@ impl Binder<'_, '_> {
             );
         };
         let arguments = operands.into_iter().map(|operand| self.compiler.cast(operand.value, &ty)).collect();
-        Ok(self.compiler.test(Op::In, arguments))
+        let test = self.compiler.test(Op::In, arguments);
+        self.compiler.count_expansion(crate::compiler::terms(&test).saturating_sub(test.arguments.len()))?;
+        Ok(test)
     }
 }
 

@@ -25,6 +25,7 @@ impl Compiler<'_> {
         let mut columns: Vec<Named> = Vec::new();
         let mut unnamed = Vec::new();
         for (position, item) in select.items.iter().enumerate() {
+            skep_ddl::check_width(columns.len() + 1).map_err(|error| error.about(item.expr.span))?;
             let expr = &item.expr;
             if let ExprKind::Star(table) = &expr.kind {
                 columns.extend(self.binder(around, needs).star(table.as_deref(), expr.span)?);
@@ -53,6 +54,7 @@ impl Compiler<'_> {
                 }
             });
         }
+        skep_ddl::check_width(columns.len())?;
         let is_plain = around.grouping.is_none() && needs.aggregates.is_empty() && needs.windows.is_empty();
         let is_result = matches!(nesting, Nesting::Top) && self.defined_view.is_none();
         let last_windows = needs.windows.last().filter(|_| is_result || !self.planner.is_cost_based());

@@ -18,13 +18,22 @@ impl Compiler<'_> {
         rest: &[ast::SetOperand],
         ordered: bool,
     ) -> Result<Relation> {
-        // A run of UNIONs becomes one, with at most one DISTINCT above it.
-        let mut run = vec![(self.query(first, Nesting::Operand)?, first.span)];
+        // The sides lie next to each other, so only the one with the most joins counts towards the limit.
+        let outside = self.joins;
+        let side = |this: &mut Self, query: &ast::Query| {
+            let most = std::mem::replace(&mut this.joins, outside);
+            let relation = this.query(query, Nesting::Operand)?;
+            this.joins = this.joins.max(most);
+            Ok::<_, Error>((relation, query.span))
+        };
+        // A run of UNIONs becomes one, with at most one DISTINCT above it: the last, which does the work of all before.
+        let mut run = vec![side(self, first)?];
         let mut distinct = false;
-        for operand in rest {
-            let right = (self.query(&operand.query, Nesting::Operand)?, operand.query.span);
+        for (at, operand) in rest.iter().enumerate() {
+            let right = side(self, &operand.query)?;
             let is_union = operand.operator == SetOperator::Union;
-            if !is_union || (distinct && operand.all) {
+            let mut ahead = rest[at..].iter().take_while(|later| later.operator == SetOperator::Union);
+            if !is_union || (distinct && ahead.all(|later| later.all)) {
                 self.count_join()?;
                 run = vec![(self.union(run, distinct)?, first.span)];
             }

@@ -23,6 +23,7 @@ impl Compiler<'_> {
         cell: &mut dyn FnMut(&mut Self, usize, &ast::Expr) -> Result<Expr>,
     ) -> Result<Relation> {
         let mut types = vec![HiveType::Void; rows.first().map_or(0, Vec::len)];
+        skep_ddl::check_width(types.len())?;
         let mut bound = Vec::with_capacity(rows.len());
         for row in rows {
             let cells: Vec<_> = row.iter().enumerate().map(|(at, expr)| cell(self, at, expr)).collect::<Result<_>>()?;

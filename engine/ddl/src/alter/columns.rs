@@ -73,7 +73,7 @@ fn rename_in(names: &mut dyn Iterator<Item = &mut String>, change: &ChangeColumn
 }
 
 fn check_names(table: &Table, storage: &Storage) -> Result<()> {
-    table::check_column_names(&storage.columns, &|name| failure(format!("Duplicate column name: {name}")))?;
+    table::check_columns(&storage.columns, &|name| failure(format!("Duplicate column name: {name}")))?;
     match table.partition_columns.iter().find(|column| storage.column_index(&column.name).is_some()) {
         Some(column) => Err(failure(format!("Partition column name {} conflicts with table columns.", column.name))),
         None => Ok(()),

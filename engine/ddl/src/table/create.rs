@@ -9,7 +9,7 @@ use skep_parser::ast::{ColumnDef, CreateTable, RowFormat, TableName};
 use skep_settings::keys;
 use skep_types::{Field, HiveType};
 
-use super::{check_column_names, columns, constraints, format, is_valid_name, layout, name_hint, serde, settle_kind};
+use super::{check_columns, columns, constraints, format, is_valid_name, layout, name_hint, serde, settle_kind};
 use crate::context::LAST_DDL_TIME;
 use crate::directories::{self, in_metastore, stored};
 use crate::{Context, access, database, failure, refusal};
@@ -125,7 +125,7 @@ fn define(cx: &Context, statement: &CreateTable, data_columns: Vec<Column>) -> R
         let error = Error::coded(10043, "Either list of columns or a custom serializer should be specified");
         return Err(error.about(statement.name.span()));
     }
-    check_column_names(&data_columns, &|name| {
+    check_columns(&data_columns, &|name| {
         let error = super::duplicate_column(name);
         statement
             .columns
@@ -167,7 +167,7 @@ fn partition_columns(definitions: &[ColumnDef], data_columns: &[Column]) -> Resu
         }
     }
     let columns = columns(definitions);
-    check_column_names(&columns, &|name| refusal("MetaException", format!("Duplicate partition column name: {name}")))?;
+    check_columns(&columns, &|name| refusal("MetaException", format!("Duplicate partition column name: {name}")))?;
     Ok(columns)
 }
 

@@ -11,6 +11,6 @@ pub mod serde;
 pub use create::{blank, create, default_location, register_table, table_for_query};
 pub use drop::{columns_to_truncate, drop, drop_temporary_tables, remove, truncate};
 pub use rules::{
-    check_column_names, columns, duplicate_column, is_valid_name, name_hint, query_columns, settle_kind,
+    check_columns, check_width, columns, duplicate_column, is_valid_name, name_hint, query_columns, settle_kind,
     unknown_column_hint,
 };

@@ -43,8 +43,16 @@ pub fn duplicate_column(name: &str) -> Error {
     ))
 }
 
-/// Fails with `duplicate` of the first name that comes twice.
-pub fn check_column_names(columns: &[Column], duplicate: &dyn Fn(&str) -> Error) -> Result<()> {
+/// For a table or a select list. Work on columns takes time that grows with the square of their number.
+pub fn check_width(columns: usize) -> Result<()> {
+    const MAX_COLUMNS: usize = 5000;
+    if columns > MAX_COLUMNS { Err(Error::unsupported(format!("more than {MAX_COLUMNS} columns"))) } else { Ok(()) }
+}
+
+/// Fails past the limits on columns, and with `duplicate` of the first name that comes twice.
+pub fn check_columns(columns: &[Column], duplicate: &dyn Fn(&str) -> Error) -> Result<()> {
+    check_width(columns.len())?;
+    columns.iter().try_for_each(|column| column.ty.check_size())?;
     let mut seen = BTreeSet::new();
     columns.iter().find(|column| !seen.insert(&column.name)).map_or(Ok(()), |column| Err(duplicate(&column.name)))
 }

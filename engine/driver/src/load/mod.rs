@@ -69,11 +69,17 @@ impl Execution<'_, '_> {
     }
 
     async fn warn_if_misread(&mut self, table: &Table, storage: &Storage, files: &[Status]) -> Result<()> {
-        if let Some(file) = files.iter().find(|file| file.length > 0) {
+        const MOST_CHECKED: usize = 8;
+        let (format, fields) = (table.effective_format(storage), storage.fields());
+        for file in files.iter().filter(|file| file.length > 0).take(MOST_CHECKED) {
             let head = self.session.files().read_range(&file.uri, 0..misread::SAMPLE_BYTES).await?;
-            let format = table.effective_format(storage);
-            let reading = Reading { table, format: &format, fields: &storage.fields(), file: file.uri.name() };
-            reading.check_start(&head).into_iter().for_each(|finding| self.notice(finding.into_notice()));
+            let findings =
+                Reading { table, format: &format, fields: &fields, file: file.uri.name() }.check_start(&head);
+            // The other files are most likely the same.
+            if !findings.is_empty() {
+                findings.into_iter().for_each(|finding| self.notice(finding.into_notice()));
+                break;
+            }
         }
         Ok(())
     }

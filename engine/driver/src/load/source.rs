@@ -73,6 +73,11 @@ fn why_nothing_matches(files: &FileSystems, load: &Load, uri: &Uri) -> Option<Te
     let is_on_other_disk = files.resolve(&load.path.value, other_disk).is_ok_and(|it| it != *uri && files.exists(&it));
     if files.exists(uri) && uri.is_hidden() {
         Some(text!("Hive skips names that begin with _ or a dot.", "Hive 会跳过以 _ 或 . 开头的文件。"))
+    } else if files.exists(uri) && skep_hdfs::has_wildcard(uri.path()) {
+        Some(text!(
+            "Hive reads brackets and braces in a path as a pattern. Rename the file, or write ? for each of them.",
+            "Hive 会把路径中的方括号和花括号当作通配符。请给文件改名，或把每个括号写成 ?。"
+        ))
     } else if files.exists(uri) {
         Some(text!("The directory is empty.", "该目录是空的。"))
     } else if is_on_other_disk && load.local {

@@ -4,9 +4,10 @@ use skep_error::{Result, Text, text};
 use skep_formats::Source;
 use skep_parser::quote::{identifier, literal};
 use skep_store::Buffer;
-use skep_types::{Field, HiveType, parse};
+use skep_types::{Batch, Field, HiveType, parse};
 
-use super::{Finding, Reading, first_lines};
+use super::start::first_lines;
+use super::{Finding, Reading};
 use crate::sql_text::table_name;
 
 impl Reading<'_> {
@@ -28,10 +29,8 @@ impl Reading<'_> {
         {
             return Ok(finding);
         }
-        if number == 1
-            && let Some(finding) = self.header(&first_lines(head), self.delimiter())
-        {
-            return Ok(finding);
+        if number == 1 && self.is_header(&first_lines(head), self.delimiter()) {
+            return Ok(self.skip(1));
         }
         let texts = self.texts(line)?;
         Ok(match &texts[column] {
@@ -48,16 +47,22 @@ impl Reading<'_> {
 
     /// The line's fields as the SerDe cuts them, before any is converted. `None` is one that it does not find.
     fn texts(&self, line: &[u8]) -> Result<Vec<Option<String>>> {
-        let mut format = self.format.clone();
+        let columns = self.read(line, true)?.map(|batch| batch.columns).unwrap_or_default();
+        Ok((0..self.fields.len()).map(|at| Some(columns.get(at)?.value(0).as_text()?.into_owned())).collect())
+    }
+
+    /// The first rows in `lines`, with the table's types or `as_written`.
+    pub(super) fn read(&self, lines: &[u8], as_written: bool) -> Result<Option<Batch>> {
+        let (mut format, mut fields) = (self.format.clone(), self.fields.to_vec());
         format.properties.retain(|key, _| !key.starts_with("skip."));
-        format.properties.insert("serialization.null.format".into(), "\n".into());
-        let fields: Vec<_> = self.fields.iter().map(|field| Field::new(&field.name, HiveType::String)).collect();
+        if as_written {
+            format.properties.insert("serialization.null.format".into(), "\n".into());
+            fields.iter_mut().for_each(|field| field.ty = HiveType::String);
+        }
         let all: Vec<_> = (0..fields.len()).collect();
-        let batch =
-            skep_formats::decoder(&format, &fields, &all, Source::whole("line", Buffer::from(line)))?.next_batch();
+        let mut decoder = skep_formats::decoder(&format, &fields, &all, Source::whole("line", Buffer::from(lines)))?;
         // A SerDe may refuse to read a nested value as a string. The field then counts as not found.
-        let columns = batch.ok().flatten().map(|batch| batch.columns).unwrap_or_default();
-        Ok(all.iter().map(|&at| Some(columns.get(at)?.value(0).as_text()?.into_owned())).collect())
+        Ok(decoder.next_batch().ok().flatten())
     }
 
     fn missing(&self, found: usize, column: usize) -> Finding {

@@ -2,9 +2,9 @@
 
 mod cell;
 mod origin;
+mod start;
 
 use skep_error::{Text, text};
-use skep_formats::Codec;
 use skep_metastore::Table;
 use skep_types::{Field, StorageFormat};
 
@@ -12,7 +12,7 @@ use crate::sql_text::table_name;
 pub use origin::{NullOrigin, SourceLine};
 
 /// How much of a file's start [`Reading::check_start`] needs.
-pub(crate) const SAMPLE_BYTES: u64 = 4096;
+pub(crate) const SAMPLE_BYTES: u64 = 64 << 10;
 
 /// Each with its spelling in HiveQL.
 const DELIMITERS: [(u8, &str); 6] =
@@ -48,26 +48,6 @@ pub(crate) struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    /// What looks wrong in the first bytes.
-    pub fn check_start(&self, head: &[u8]) -> Vec<Finding> {
-        if self.format.input_format != StorageFormat::TEXT_INPUT || Codec::of_file(self.file).is_some() {
-            return Vec::new();
-        }
-        if let Some(finding) = self.not_text(head) {
-            return vec![finding];
-        }
-        let mut findings = Vec::from_iter(self.wrong_encoding(head));
-        if self.is_delimited() && self.property("skip.header.line.count").is_none() {
-            let lines = first_lines(head);
-            let other =
-                lines.first().filter(|_| !head.contains(&self.delimiter())).and_then(|line| self.other_delimiter(line));
-            let delimiter = other.as_ref().map_or(self.delimiter(), |(byte, _)| *byte);
-            findings.extend(other.map(|(_, finding)| finding));
-            findings.extend(self.header(&lines, delimiter));
-        }
-        findings
-    }
-
     fn property(&self, key: &str) -> Option<&str> {
         self.format.properties.get(key).map(String::as_str)
     }
@@ -89,15 +69,25 @@ impl Reading<'_> {
 
     fn not_text(&self, head: &[u8]) -> Option<Finding> {
         let file = self.file;
+        let utf16 = text!(
+            "{file} is UTF-16, which Hive cannot split into lines. Save it as UTF-8.",
+            "{file} 是 UTF-16 编码，Hive 无法按行读取。请另存为 UTF-8。"
+        );
         Some(Finding::plain(match head {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => text!(
-                "{file} is UTF-16, which Hive cannot split into lines. Save it as UTF-8.",
-                "{file} 是 UTF-16 编码，Hive 无法按行读取。请另存为 UTF-8。"
-            ),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => utf16,
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => text!(
                 "{file} is a workbook or a zip file, not text. Save or unpack it as CSV.",
                 "{file} 是工作簿或 zip 文件，不是文本。请另存或解压为 CSV。"
             ),
+            [0x1f, 0x8b, ..] => text!(
+                "{file} is compressed with gzip, but Hive goes by the name. Rename it to end in .gz.",
+                "{file} 是 gzip 压缩文件，而 Hive 只看扩展名。请把文件名改成以 .gz 结尾。"
+            ),
+            [b'P', b'A', b'R', b'1', ..=0x1f, ..] | [b'O', b'b', b'j', 1, ..] => text!(
+                "{file} is a Parquet or Avro file, not text. Load it into a table that is STORED AS that format.",
+                "{file} 是 Parquet 或 Avro 文件，不是文本。请加载到 STORED AS 相应格式的表。"
+            ),
+            [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] if self.delimiter() != 0 => utf16,
             _ => return None,
         }))
     }
@@ -117,7 +107,11 @@ impl Reading<'_> {
     /// For a line without the table's delimiter: the one that it seems to use.
     fn other_delimiter(&self, line: &[u8]) -> Option<(u8, Finding)> {
         let count = |byte: u8| line.iter().filter(|&&other| other == byte).count();
-        let present = || DELIMITERS.into_iter().filter(|&(byte, _)| self.fields.len() > 1 && count(byte) > 0);
+        let present = || {
+            DELIMITERS
+                .into_iter()
+                .filter(|&(byte, _)| self.fields.len() > 1 && byte != self.delimiter() && count(byte) > 0)
+        };
         // A tab or \001 is hardly ever part of a value, whereas a comma or a bar may be.
         let fits = |byte: u8| byte.is_ascii_control() || count(byte) + 1 == self.fields.len();
         let (byte, spelling) = present().find(|&(byte, _)| fits(byte)).or_else(|| present().next())?;
@@ -131,31 +125,39 @@ impl Reading<'_> {
     }
 
     /// Whether the first line has the columns' names, or words wherever the second has a numeric column's number.
-    fn header(&self, lines: &[&[u8]], delimiter: u8) -> Option<Finding> {
-        let cells = |line: usize| lines.get(line).copied().unwrap_or_default().split(move |&byte| byte == delimiter);
+    fn is_header(&self, lines: &[&[u8]], delimiter: u8) -> bool {
+        let cells = |line: usize| {
+            lines.get(line).copied().unwrap_or_default().split(move |&byte| byte == delimiter).map(unquoted)
+        };
         let has_names = cells(0).zip(self.fields).all(|(cell, field)| cell.eq_ignore_ascii_case(field.name.as_bytes()));
         let is_number = |cell: &[u8]| skep_types::parse::double(cell).is_some();
         let is_word =
             |cell: &[u8]| !cell.iter().any(u8::is_ascii_digit) && !matches!(cell, b"" | b"\\N" | b"NULL" | b"null");
         let pairs = cells(0).zip(cells(1)).zip(self.fields);
         let mut numeric = pairs.filter(|((_, second), field)| field.ty.is_numeric() && is_number(second)).peekable();
-        let is_header = has_names || (numeric.peek().is_some() && numeric.all(|((first, _), _)| is_word(first)));
-        let file = self.file;
-        is_header.then(|| Finding {
-            cause: text!(
+        has_names || (numeric.peek().is_some() && numeric.all(|((first, _), _)| is_word(first)))
+    }
+
+    /// For a file with so many lines above its rows.
+    fn skip(&self, count: usize) -> Finding {
+        let (file, table) = (self.file, table_name(self.table));
+        let cause = match count {
+            1 => text!(
                 "The first line of {file} looks like a header, and Hive reads it as a row.",
                 "{file} 的第一行像是表头，而 Hive 会把它当作数据读入。"
             ),
-            fix: Some(format!(
-                "ALTER TABLE {} SET TBLPROPERTIES ('skip.header.line.count'='1');",
-                table_name(self.table)
-            )),
-        })
+            _ => text!(
+                "The first {count} lines of {file} look like a title and a header, and Hive reads them as rows.",
+                "{file} 的前 {count} 行像是标题和表头，而 Hive 会把它们当作数据读入。"
+            ),
+        };
+        Finding {
+            cause,
+            fix: Some(format!("ALTER TABLE {table} SET TBLPROPERTIES ('skip.header.line.count'='{count}');")),
+        }
     }
 }
 
-/// Those that are not empty. Hive drops a byte order mark too.
-fn first_lines(head: &[u8]) -> Vec<&[u8]> {
-    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
-    head.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty()).take(2).collect()
+fn unquoted(cell: &[u8]) -> &[u8] {
+    cell.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(cell)
 }

@@ -167,8 +167,12 @@ fn pad(call: &Call, on_left: bool) -> Result<Scalar> {
 fn append_copies(out: &mut Vec<u8>, text: &[u8], copies: usize) -> Result<()> {
     let added = text.len().saturating_mul(copies);
     check_size(out.len().saturating_add(added))?;
+    let start = out.len();
     out.reserve(added);
-    out.extend(text.iter().cycle().take(added));
+    out.extend_from_slice(&text[..added.min(text.len())]);
+    while let missing @ 1.. = start + added - out.len() {
+        out.extend_from_within(start..out.len().min(start + missing));
+    }
     Ok(())
 }
 

@@ -67,7 +67,10 @@ impl Piece {
         match &self.literal {
             Some(finder) => finder.find(text).map(|at| &text[at + self.steps.len()..]),
             None => {
-                (0..text.len()).filter(|&at| starts_character(text[at])).find_map(|at| self.strip_from(&text[at..]))
+                // After an interrupt the answer is not used.
+                let starts =
+                    (0..text.len()).take_while(|at| at % 1024 != 1023 || skep_java::interrupt::check().is_ok());
+                starts.filter(|&at| starts_character(text[at])).find_map(|at| self.strip_from(&text[at..]))
             }
         }
     }

@@ -1,11 +1,14 @@
 //! Matching, extracting, replacing and splitting with Java's regular expressions.
 
+use std::ops::Range;
+
 use skep_error::{Error, Result, text};
 use skep_java::{Pattern, Replacement};
 use skep_types::HiveType::{self, Boolean, Int, String};
 use skep_types::{Column, Ranges, Value};
 
 use crate::check::Group;
+use crate::collections::check_cells;
 use crate::rows::{Compiled, Parameters, Row, append, thrown_in};
 use crate::{Binder, Call, Function, Scalar};
 
@@ -126,9 +129,11 @@ fn split(call: &Call) -> Result<Scalar> {
     let mut compiled = precompiled(call)?;
     Ok(Scalar::listing([String, String], move |row, items| {
         let text = row.text(0);
-        pattern(&mut compiled, row.bytes(1))?
-            .split(&text, &mut |piece| items.push(Some(text[piece].as_bytes())))
-            .map(Some)
+        let mut push = |piece: Range<usize>| {
+            items.push(Some(text[piece].as_bytes()));
+            items.check_size()
+        };
+        pattern(&mut compiled, row.bytes(1))?.split(&text, &mut push).map(Some)
     }))
 }
 
@@ -148,7 +153,8 @@ fn str_to_map(call: &Call) -> Result<Scalar> {
         }
         let (text, after_key) = (row.text(0), pattern(&mut after_key, separator(2, b":"))?);
         pairs.clear();
-        pattern(&mut between_pairs, separator(1, b","))?.split(&text, &mut |pair| pairs.push(pair))?;
+        pattern(&mut between_pairs, separator(1, b","))?
+            .split(&text, &mut |pair| check_cells(2 * pairs.len()).map(|()| pairs.push(pair)))?;
         while !text.is_empty() && pairs.pop_if(|pair| pair.start == pair.end).is_some() {}
         for pair in pairs.iter().map(|pair| &text[pair.clone()]) {
             let mut from = 0;

@@ -114,6 +114,7 @@ fn levenshtein(call: &Call) -> Result<Scalar> {
                 "levenshtein of lengths whose product is above {MAX_COMPARISONS}"
             )));
         }
+        skep_java::interrupt::check()?;
         for from in a.chars() {
             let mut diagonal = distances[0];
             distances[0] += 1;

@@ -196,8 +196,14 @@ impl<'a> Focus<'a> {
 }
 
 fn take_step<'a>(from: Vec<Node<'a>>, step: &Step) -> Option<Vec<Node<'a>>> {
-    let mut reached = Vec::new();
+    let (mut reached, mut distinct) = (Vec::new(), 0);
     for node in from {
+        skep_java::interrupt::check().ok()?;
+        // Nested nodes reach the same ones again and again.
+        if reached.len() > 2 * distinct + 1024 {
+            reached = in_document_order(reached);
+            distinct = reached.len();
+        }
         let mut candidates = node.along(step.axis);
         candidates.retain(|candidate| candidate.passes(&step.test));
         reached.extend(filter(candidates, &step.predicates)?);

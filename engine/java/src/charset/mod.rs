@@ -61,6 +61,15 @@ impl Charset {
         (text.into(), malformed)
     }
 
+    /// The same for a whole file, whose byte order mark overrules this character set and is left out.
+    pub fn decode_file(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
+        match bytes {
+            [0xef, 0xbb, 0xbf, rest @ ..] => Self::UTF_8.decode(rest),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self(Kind::Marked).decode(bytes),
+            _ => self.decode(bytes),
+        }
+    }
+
     /// Appends the bytes, and says whether the set lacked any character, which became `?`.
     pub fn encode(self, text: &str, out: &mut Vec<u8>) -> bool {
         let mut lacked = false;

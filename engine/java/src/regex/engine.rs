@@ -40,6 +40,7 @@ impl Engine {
 
     /// Whether there is a match at or after `from`. The fewer `groups` to fill in, the faster.
     pub fn search(&mut self, text: &str, from: usize, groups: &mut [Option<Range<usize>>]) -> Result<bool> {
+        crate::interrupt::check()?;
         match self {
             Self::Literal(finder) => {
                 let start = finder.find(&text.as_bytes()[from..]).map(|at| from + at);

@@ -70,16 +70,15 @@ impl Pattern {
     }
 
     /// Calls `piece` for each part of `String.split(pattern, -1)`, which keeps empty parts at the end.
-    pub fn split(&mut self, text: &str, piece: &mut dyn FnMut(Range<usize>)) -> Result<()> {
+    pub fn split(&mut self, text: &str, piece: &mut dyn FnMut(Range<usize>) -> Result<()>) -> Result<()> {
         let (mut from, mut start) = (0, 0);
         while let Some(found) = self.next_match(text, &mut from, 1)? {
             if found.end > 0 {
-                piece(start..found.start);
+                piece(start..found.start)?;
                 start = found.end;
             }
         }
-        piece(start..text.len());
-        Ok(())
+        piece(start..text.len())
     }
 
     /// `Matcher.find` from `from`, which moves on to where the next search starts.

@@ -20,7 +20,7 @@ mod storage;
 mod types;
 mod window;
 
-use skep_error::{Error, Result};
+use skep_error::{Error, Result, text};
 use skep_types::HiveType;
 
 use crate::ast::{Expr, Query, Statement};
@@ -28,6 +28,7 @@ use crate::tokens::{Token, tokenize};
 
 /// How deep the tree of one statement may be. A subquery counts as four levels.
 pub const MAX_DEPTH: usize = 256;
+const MAX_BYTES: usize = 16 << 20;
 
 pub fn parse(source: &str) -> Result<Statement> {
     parse_all(source, |parser| parser.statement())
@@ -63,6 +64,12 @@ struct Parser<'a> {
 }
 
 fn parse_all<T>(source: &str, rule: fn(&mut Parser) -> Result<T>) -> Result<T> {
+    if source.len() > MAX_BYTES {
+        return Err(Error::unsupported(format!("a statement of more than {} MiB", MAX_BYTES >> 20)).with_hint(text!(
+            "Put the rows in a file and LOAD that, or split the statement.",
+            "请把数据存成文件再用 LOAD 加载，或把语句拆成几条。"
+        )));
+    }
     let (tokens, lower) = (tokenize(source), source.to_ascii_lowercase());
     let mut parser =
         Parser { source, lower: &lower, tokens: &tokens.list, at: 0, rule: "", depth: 0, peak: 0, recoverable: false };

@@ -68,11 +68,14 @@ impl Parser<'_> {
         }
         // Hive reads `db.t` in one pair of backticks as two names.
         Ok(match first.written.split_once('.') {
-            Some((database, name)) if !name.contains('.') => {
+            Some((_, name)) if name.contains('.') => {
+                return Err(Error::coded(10255, format!("Invalid table name {}", first.written)).about(first.span));
+            }
+            Some((database, name)) => {
                 let part = |written| Ident { quoted: true, ..Ident::new(written, first.span) };
                 TableName { database: Some(part(database)), name: part(name) }
             }
-            _ => TableName { database: None, name: first },
+            None => TableName { database: None, name: first },
         })
     }
 

@@ -1,5 +1,6 @@
 //! Commands that change the shell itself.
 
+use skep_driver::Reader;
 use skep_error::text;
 use skep_filters::Options;
 use skep_hdfs::Uri;
@@ -149,9 +150,7 @@ impl Interpreter<'_, '_> {
                 self.programs.push(Program::Login(Box::new(self.state.clone())));
                 Ok(0)
             }
-            [] => {
-                self.run_in_child(&String::from_utf8_lossy(&self.io.stdin.read()?), vec![name.into()], &options).await
-            }
+            [] => self.run_in_child(&self.read_piped_script(Reader::Shell)?, vec![name.into()], &options).await,
         }
     }
 
@@ -162,7 +161,7 @@ impl Interpreter<'_, '_> {
         if is_profile && !self.session.files().exists(&self.place(path).uri) {
             return Ok(0);
         }
-        let source = self.read_text(path).await?;
+        let source = self.read_shell_script(path).await?;
         let outer =
             (!given.is_empty()).then(|| self.state.arguments.splice(1.., given.iter().cloned()).collect::<Vec<_>>());
         let flow = self.run_text(&source).await;

@@ -30,6 +30,7 @@ impl Interpreter<'_, '_> {
         let mut gap = if named.is_empty() { "" } else { "\n" };
         self.print(self.entries(&mut named, is_long, &options))?;
         while let Some(directory) = directories.pop() {
+            skep_java::interrupt::check()?;
             if options.operands.len() > 1 || options.has("R") {
                 self.print_line(&format!("{}{}:", std::mem::replace(&mut gap, "\n"), directory.typed))?;
             }

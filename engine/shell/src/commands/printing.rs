@@ -1,8 +1,10 @@
 //! Commands that only compute a text: `echo`, `printf`, `seq`, `basename` and `dirname`.
 
+use std::fmt::Write;
+
 use skep_filters::unescape;
 
-use crate::interpreter::{Flow, failed};
+use crate::interpreter::{Flow, check_size, failed};
 
 const MAX_SEQUENCE: i128 = 10_000_000;
 const MAX_WIDTH: usize = 10_000;
@@ -30,6 +32,7 @@ pub(super) fn printf(arguments: &[String]) -> Flow<Vec<u8>> {
             let conversion = after.chars().next().ok_or_else(|| failed("`%': missing format character"))?;
             let value = if conversion == '%' { "%" } else { values.next().map_or("", String::as_str) };
             out.extend(convert(modifiers, conversion, value)?);
+            check_size(out.len())?;
             rest = &after[conversion.len_utf8()..];
         }
         out.extend(unescape(rest, false));
@@ -74,7 +77,13 @@ pub(super) fn seq(arguments: &[String]) -> Flow<String> {
         return Err(failed(format!("at most {MAX_SEQUENCE} numbers")));
     }
     let width = words.map(String::len).filter(|_| pads).max().unwrap_or(0).min(MAX_WIDTH);
-    Ok((0..count).map(|index| format!("{:0width$}\n", first + index * step)).collect())
+    check_size((count.max(0) as usize).saturating_mul(width))?;
+    let mut out = String::new();
+    for index in 0..count {
+        skep_java::interrupt::check()?;
+        writeln!(out, "{:0width$}", (first + index * step) as i64).ok();
+    }
+    Ok(out)
 }
 
 pub(super) fn path_part(command: &str, arguments: &[String]) -> Flow<String> {

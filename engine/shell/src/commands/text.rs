@@ -4,7 +4,7 @@ use skep_error::{Error, text};
 use skep_filters::{Filter, Input, Options};
 
 use crate::Event;
-use crate::interpreter::{Flow, Interpreter, Source, failed};
+use crate::interpreter::{Flow, Interpreter, Source, check_size, failed};
 
 impl Interpreter<'_, '_> {
     pub(super) async fn filter(&mut self, name: &str, mut filter: Filter) -> Flow {
@@ -14,7 +14,10 @@ impl Interpreter<'_, '_> {
             _ => vec!["-".into()],
         };
         let (mut contents, mut status) = (Vec::new(), 0);
+        let lengths = paths.iter().filter_map(|path| Some(self.place(path).status(self.session.files())?.length));
+        check_size(lengths.sum::<u64>().try_into().unwrap_or(usize::MAX))?;
         for path in &paths {
+            self.checkpoint().await?;
             match if path == "-" { self.io.stdin.read() } else { self.read_file(path).await } {
                 Ok(bytes) => contents.push((path.as_str(), bytes)),
                 Err(stop) => status = self.reported(name, Err(stop))?,

@@ -1,7 +1,7 @@
 //! The `hive` command.
 
 use serde::{Deserialize, Serialize};
-use skep_driver::Outcome;
+use skep_driver::{Outcome, Reader};
 use skep_error::{Class, text};
 use skep_hdfs::Uri;
 use skep_jdbc::GENERIC_ERROR;
@@ -10,7 +10,7 @@ use skep_settings::keys;
 use super::connection::{Connection, Showing};
 use super::flags::{self, Flag};
 use super::{Console, Front};
-use crate::interpreter::{Flow, Interpreter, Stop};
+use crate::interpreter::{Flow, Interpreter};
 
 pub const HIVE_USAGE: &str = "\
 usage: hive
@@ -188,7 +188,7 @@ impl Console {
         let files = shell.session.files();
         let uri = Uri::resolve(path, &shell.state.directory).unwrap_or_else(|_| shell.place(path).uri);
         if files.status(&uri).is_some_and(|status| status.is_file()) {
-            return Ok(Some(String::from_utf8_lossy(&files.read(&uri).await.map_err(Stop::from)?).into_owned()));
+            return Ok(Some(Reader::Hive.decode(path, &files.read(&uri).await?)?));
         }
         shell.warn(&format!("Could not open input file for reading. (File {uri} does not exist)"));
         if path.contains(' ') {

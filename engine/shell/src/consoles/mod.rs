@@ -10,6 +10,7 @@ pub use flags::{Flag, parse as parse_flags};
 pub use hive::HIVE_USAGE;
 
 use serde::{Deserialize, Serialize};
+use skep_driver::Reader;
 use skep_parser::Command;
 
 use crate::Prompt;
@@ -161,8 +162,10 @@ impl Console {
             shell.programs.push(Program::Console(self));
             return Ok(0);
         }
-        let text = shell.io.stdin.read()?;
-        let flow = self.lines(shell, &String::from_utf8_lossy(&text), false).await;
+        let flow = match shell.read_piped_script(Reader::Hive) {
+            Ok(text) => self.lines(shell, &text, false).await,
+            Err(stop) => Err(stop),
+        };
         self.end_typing();
         self.close(shell, flow).await
     }

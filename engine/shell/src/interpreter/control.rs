@@ -93,6 +93,7 @@ impl Interpreter<'_, '_> {
     pub fn run_command<'s>(&'s mut self, command: &'s Command) -> Pin<Box<dyn Future<Output = Flow> + 's>> {
         Box::pin(async move {
             self.checkpoint().await?;
+            self.state.check_size()?;
             if self.depth >= MAX_DEPTH {
                 return Err(Stop::Abort(Error::command(format!("commands are nested more than {MAX_DEPTH} deep"))));
             }

@@ -59,7 +59,20 @@ fn escaped(text: &str, is_wildcard: &dyn Fn(usize) -> bool) -> String {
 }
 
 fn too_many() -> Stop {
-    Stop::Abort(Error::command(format!("a command has at most {MAX_FIELDS} words")))
+    Stop::Abort(Error::command(format!(
+        "a command has at most {MAX_FIELDS} words, of {} MiB in all",
+        MAX_WORD_BYTES >> 20
+    )))
+}
+
+/// The bytes that the words of a command, and of those that it runs inside, have taken so far.
+struct Spent(usize);
+
+impl Spent {
+    fn add(&mut self, bytes: usize, times: usize) -> Flow<()> {
+        self.0 = self.0.saturating_add(bytes.saturating_mul(times));
+        if self.0 > MAX_WORD_BYTES { Err(too_many()) } else { Ok(()) }
+    }
 }
 
 impl Interpreter<'_, '_> {
@@ -101,10 +114,12 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) async fn fields(&mut self, words: &[Word]) -> Flow<Vec<String>> {
-        let mut arguments = Vec::new();
+        let (mut arguments, mut spent) = (Vec::new(), Spent(self.word_bytes));
         for word in words {
-            for field in self.split(word).await? {
+            for field in self.split(word, &mut spent).await? {
+                skep_java::interrupt::check()?;
                 let paths = field.wildcards.first().map(|&first| self.glob(&field, first)).unwrap_or_default();
+                spent.add(paths.iter().map(String::len).sum(), 1)?;
                 if !paths.is_empty() {
                     arguments.extend(paths);
                 } else if field.is_kept {
@@ -118,14 +133,14 @@ impl Interpreter<'_, '_> {
         Ok(arguments)
     }
 
-    async fn split(&mut self, word: &[Part]) -> Flow<Vec<Field>> {
+    async fn split(&mut self, word: &[Part], spent: &mut Spent) -> Flow<Vec<Field>> {
         // More than one field is open after braces.
         let (mut done, mut open) = (Vec::new(), vec![Field::default()]);
         for (index, part) in word.iter().enumerate() {
             let value = self.value(part, index == 0).await?;
             let pieces = match &part.piece {
                 Piece::Text(_) if !part.quoted && value.contains('{') => {
-                    open = with_braces(open, &value)?;
+                    open = with_braces(open, &value, spent)?;
                     continue;
                 }
                 Piece::Parameter { name, operator: "", .. } if name == "@" && part.quoted => {
@@ -145,6 +160,7 @@ impl Interpreter<'_, '_> {
                     done.append(&mut open);
                     open.push(Field::default());
                 }
+                spent.add(piece.len() + 1, open.len())?;
                 open.iter_mut().try_for_each(|field| field.push(piece, part.quoted))?;
             }
         }
@@ -172,18 +188,20 @@ impl Interpreter<'_, '_> {
 }
 
 /// Adds `text` to each field, once for each choice in its `{a,b}` and `{1..9}`.
-fn with_braces(mut fields: Vec<Field>, mut text: &str) -> Flow<Vec<Field>> {
+fn with_braces(mut fields: Vec<Field>, mut text: &str, spent: &mut Spent) -> Flow<Vec<Field>> {
     while let Some((before, inner, after)) = text
         .split_once('{')
         .and_then(|(before, rest)| rest.split_once('}').map(|(inner, after)| (before, inner, after)))
     {
         let choices = choices(inner)?;
-        let bytes = fields.iter().map(|field| field.text.len() + before.len() + 1).sum::<usize>();
-        if fields.len().saturating_mul(choices.len()) > MAX_FIELDS
-            || bytes.saturating_mul(choices.len()) > MAX_WORD_BYTES
-        {
+        if fields.len().saturating_mul(choices.len()) > MAX_FIELDS {
             return Err(too_many());
         }
+        spent.add(fields.iter().map(|field| field.text.len()).sum(), choices.len())?;
+        spent.add(
+            choices.iter().map(|choice| before.len() + choice.len()).fold(0, usize::saturating_add),
+            fields.len(),
+        )?;
         let extended = |(field, choice): (&Field, &String)| {
             let mut field = field.clone();
             field.push(&format!("{before}{choice}"), false).map(|()| field)
@@ -191,6 +209,7 @@ fn with_braces(mut fields: Vec<Field>, mut text: &str) -> Flow<Vec<Field>> {
         let pairs = fields.iter().flat_map(|field| choices.iter().map(move |choice| (field, choice)));
         (fields, text) = (pairs.map(extended).collect::<Flow<_>>()?, after);
     }
+    spent.add(text.len(), fields.len())?;
     fields.iter_mut().try_for_each(|field| field.push(text, false))?;
     Ok(fields)
 }

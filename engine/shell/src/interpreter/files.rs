@@ -1,9 +1,9 @@
 //! The local disk, with a Unix command's words for what goes wrong.
 
+use skep_driver::Reader;
 use skep_error::{Error, Result, text};
 use skep_hdfs::{Attributes, FileSystems, FsError, Status, Uri};
 
-use super::streams::MAX_BUFFER_BYTES;
 use super::{Flow, Interpreter, failed};
 
 /// A local path, as typed and as resolved.
@@ -79,13 +79,23 @@ impl Interpreter<'_, '_> {
         }
         match place.require(files, "")? {
             status if status.is_directory() => Err(place.problem("", "Is a directory").into()),
-            status if status.length > MAX_BUFFER_BYTES as u64 => Err(failed(format!("{path}: larger than 512 MiB"))),
+            status if status.length > skep_filters::MAX_BYTES as u64 => {
+                Err(failed(format!("{path}: larger than 512 MiB")))
+            }
             _ => Ok(files.read(&place.uri).await.map_err(describe)?),
         }
     }
 
     pub async fn read_text(&self, path: &str) -> Flow<String> {
         Ok(String::from_utf8_lossy(&self.read_file(path).await?).into_owned())
+    }
+
+    pub async fn read_shell_script(&self, path: &str) -> Flow<String> {
+        Ok(Reader::Shell.decode(path, &self.read_file(path).await?)?)
+    }
+
+    pub fn read_piped_script(&self, reader: Reader) -> Flow<String> {
+        Ok(reader.decode("standard input", &self.io.stdin.read()?)?)
     }
 
     /// A file that is replaced keeps its mode, so that an edited script stays executable.

@@ -16,7 +16,7 @@ use skep_hdfs::FsError;
 pub(crate) use files::{Place, describe};
 pub(crate) use state::State;
 pub use streams::CLEAR_SCREEN;
-pub(crate) use streams::{Io, Sink, Source};
+pub(crate) use streams::{Buffer, Io, Sink, Source, check_size};
 
 use crate::Output;
 use crate::consoles::Program;
@@ -64,6 +64,8 @@ pub(crate) struct Interpreter<'a, 'o> {
     pub output: &'a mut Output<'o>,
     pub io: Io,
     pub depth: usize,
+    /// In the words of the commands that are running, each inside the one before.
+    pub word_bytes: usize,
 }
 
 impl Interpreter<'_, '_> {

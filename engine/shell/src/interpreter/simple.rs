@@ -28,7 +28,10 @@ impl Interpreter<'_, '_> {
             return Ok(status);
         }
         self.trace(&arguments.join(" "));
+        let bytes: usize = arguments.iter().map(String::len).sum();
+        self.word_bytes += bytes;
         let flow = self.invoke(&arguments).await;
+        self.word_bytes -= bytes;
         self.state.restore(hidden);
         flow
     }
@@ -107,9 +110,9 @@ impl Interpreter<'_, '_> {
 
     /// Runs the script `arguments[0]` in a new shell, with the `options` of `set`.
     pub async fn run_file(&mut self, arguments: &[String], options: &str) -> Flow {
-        let source = self.read_text(&arguments[0]).await?;
+        let source = self.read_shell_script(&arguments[0]).await?;
         let interpreter = source.strip_prefix("#!").and_then(|rest| rest.lines().next());
-        if source.contains('\0') || interpreter.is_some_and(|line| !line.contains("sh")) {
+        if interpreter.is_some_and(|line| !line.contains("sh")) {
             return Err(super::failed(format!("{}: Skep runs only shell scripts", arguments[0])));
         }
         self.run_in_child(&source, arguments.to_vec(), options).await

@@ -6,8 +6,10 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use skep_driver::Session;
+use skep_error::Error;
 use skep_hdfs::{Disk, Uri};
 
+use super::{Flow, Stop};
 use crate::syntax::Function;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,6 +35,9 @@ pub(crate) struct State {
     pub hidden: Vec<Vec<(String, Option<Variable>)>>,
     /// How many conditions the running command is within. `set -e` spares them.
     pub conditions: usize,
+    /// Bytes, since the variables were last added up.
+    #[serde(skip)]
+    assigned: usize,
     /// The commands typed, unless no person is typing. Subshells share it.
     pub history: Option<Rc<RefCell<Vec<String>>>>,
 }
@@ -53,6 +58,7 @@ impl State {
             options: String::new(),
             hidden: Vec::new(),
             conditions: 0,
+            assigned: 0,
             history: Some(Rc::default()),
         };
         state.change_directory(state.directory.clone());
@@ -80,11 +86,16 @@ impl State {
 
     pub fn set(&mut self, name: &str, value: &str) {
         let exported = self.variables.get(name).is_some_and(|variable| variable.exported);
-        self.variables.insert(name.into(), Variable { value: value.into(), exported });
+        self.assign(name, value, exported);
     }
 
     pub fn export(&mut self, name: &str, value: &str) {
-        self.variables.insert(name.into(), Variable { value: value.into(), exported: true });
+        self.assign(name, value, true);
+    }
+
+    fn assign(&mut self, name: &str, value: &str, exported: bool) {
+        self.assigned += value.len();
+        self.variables.insert(name.into(), Variable { value: value.into(), exported });
     }
 
     /// Puts back variables that were set for a while.
@@ -95,6 +106,19 @@ impl State {
                 None => self.variables.remove(&name),
             };
         }
+    }
+
+    /// Adds the variables up, each time that enough has been assigned to make a difference.
+    pub fn check_size(&mut self) -> Flow<()> {
+        const MAX_BYTES: usize = 128 << 20;
+        if self.assigned < MAX_BYTES / 16 {
+            return Ok(());
+        }
+        self.assigned = 0;
+        let all = self.variables.values().chain(self.hidden.iter().flatten().filter_map(|(_, old)| old.as_ref()));
+        let refusal = || Error::command(format!("the variables hold at most {} MiB in all", MAX_BYTES >> 20));
+        let bytes: usize = all.map(|variable| variable.value.len()).sum();
+        if bytes > MAX_BYTES { Err(Stop::Abort(refusal())) } else { Ok(()) }
     }
 
     pub fn environment(&self) -> impl Iterator<Item = (String, String)> {

@@ -7,6 +7,7 @@ use std::io::{BufRead, Cursor};
 use std::rc::Rc;
 
 use skep_error::{Error, text};
+use skep_filters::MAX_BYTES;
 
 use super::{Flow, Interpreter, Place, Stop};
 use crate::syntax::Redirect;
@@ -15,10 +16,16 @@ use crate::{Event, Output};
 /// What `clear` prints.
 pub const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 
-/// The most that a pipe, a redirection or a command's input may hold.
-pub(super) const MAX_BUFFER_BYTES: usize = 512 << 20;
+/// Refuses so many bytes in a pipe, a redirection, or a command's input or output.
+pub(crate) fn check_size(bytes: usize) -> Flow<()> {
+    let refusal = || Error::command(format!("a command's input or output holds at most {} MiB", MAX_BYTES >> 20));
+    if bytes > MAX_BYTES { Err(Stop::Abort(refusal())) } else { Ok(()) }
+}
 
-type Buffer = Rc<RefCell<Vec<u8>>>;
+/// What a caller gets of one script's output. A browser has no string much longer.
+const MAX_KEPT_BYTES: usize = 128 << 20;
+
+pub(crate) type Buffer = Rc<RefCell<Vec<u8>>>;
 
 #[derive(Clone)]
 pub(crate) enum Sink {
@@ -26,6 +33,8 @@ pub(crate) enum Sink {
     Stderr,
     Null,
     Buffer(Buffer),
+    /// For the host, once the script has ended.
+    Kept(Buffer),
 }
 
 #[derive(Clone)]
@@ -56,10 +65,16 @@ impl Sink {
             Self::Stdout => output(Event::Stdout(bytes)),
             Self::Stderr => output(Event::Stderr(bytes)),
             Self::Null => {}
-            Self::Buffer(buffer) if buffer.borrow().len() + bytes.len() > MAX_BUFFER_BYTES => {
-                return Err(Stop::Abort(Error::command("a pipe or redirection holds at most 512 MiB")));
+            Self::Kept(buffer) if buffer.borrow().len() + bytes.len() > MAX_KEPT_BYTES => {
+                let limit = MAX_KEPT_BYTES >> 20;
+                return Err(Stop::Abort(Error::command(format!(
+                    "printed more than {limit} MiB; send it to a file with >"
+                ))));
             }
-            Self::Buffer(buffer) => buffer.borrow_mut().extend_from_slice(bytes),
+            Self::Buffer(buffer) | Self::Kept(buffer) => {
+                check_size(buffer.borrow().len() + bytes.len())?;
+                buffer.borrow_mut().extend_from_slice(bytes);
+            }
         }
         Ok(())
     }

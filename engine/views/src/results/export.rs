@@ -1,6 +1,6 @@
-//! A result as CSV, TSV or JSON.
+//! A result as CSV, TSV or JSON, and a part of one for the clipboard.
 
-use skep_protocol::ExportFormat;
+use skep_protocol::{ExportFormat, Window};
 use skep_types::print::{self, write_joined, write_json_string};
 use skep_types::{Column, HiveType};
 
@@ -18,31 +18,51 @@ impl Kept {
 
     /// NULL is an empty field, and the empty string a quoted one.
     fn delimited(&self, mark: &str, separator: u8, line_end: &[u8]) -> Vec<u8> {
-        let (mut out, mut text) = (Vec::from(mark), Vec::new());
-        let end_field = |index: usize, out: &mut Vec<u8>| match index + 1 == self.fields.len() {
-            true => out.extend(line_end),
-            false => out.push(separator),
-        };
+        let mut out = Vec::from(mark);
         for (index, field) in self.fields.iter().enumerate() {
-            print::write_spreadsheet_field(field.name.as_bytes(), separator, &mut out);
-            end_field(index, &mut out);
+            out.extend((index > 0).then_some(separator));
+            print::write_spreadsheet_field(field.name.as_bytes(), &mut out);
         }
-        for (batch, row) in self.rows(0..u32::MAX) {
-            for (index, (column, field)) in batch.columns.iter().zip(&self.fields).enumerate() {
-                if !column.is_null(row) {
-                    text.clear();
-                    print::write_cell(column, &field.ty, row, &mut text);
-                    let is_number = field.ty.is_numeric() && text.last().is_some_and(u8::is_ascii_digit);
-                    if is_number {
-                        out.extend(&text)
-                    } else {
-                        print::write_spreadsheet_field(&text, separator, &mut out)
-                    }
-                }
-                end_field(index, &mut out);
-            }
-        }
+        out.extend(line_end);
+        self.write_lines(&Window { rows: 0..u32::MAX, columns: 0..u32::MAX }, separator, b"", line_end, &mut out);
         out
+    }
+
+    /// Tab-separated lines, which spreadsheets paste as cells. A single cell is for pasting anywhere, and stays as it is.
+    pub fn copy(&self, window: &Window) -> String {
+        if window.rows.len() == 1 && window.columns.len() == 1 {
+            return self.window(window).cells.concat().pop().flatten().unwrap_or("NULL".into());
+        }
+        let mut out = Vec::new();
+        self.write_lines(window, b'\t', b"NULL", b"\n", &mut out);
+        out.pop();
+        String::from_utf8_lossy(&out).into_owned()
+    }
+
+    fn write_lines(
+        &self,
+        Window { rows, columns }: &Window,
+        separator: u8,
+        null: &[u8],
+        end: &[u8],
+        out: &mut Vec<u8>,
+    ) {
+        let mut text = Vec::new();
+        for (batch, row) in self.rows(rows.clone()) {
+            let wanted = batch.columns.iter().zip(&self.fields).skip(columns.start as usize).take(columns.len());
+            for (index, (column, field)) in wanted.enumerate() {
+                out.extend((index > 0).then_some(separator));
+                if column.is_null(row) {
+                    out.extend(null);
+                    continue;
+                }
+                text.clear();
+                print::write_cell(column, &field.ty, row, &mut text);
+                let is_number = field.ty.is_numeric() && text.last().is_some_and(u8::is_ascii_digit);
+                if is_number { out.extend(&text) } else { print::write_spreadsheet_field(&text, out) }
+            }
+            out.extend(end);
+        }
     }
 
     /// An array of objects. A repeated column name gets its position added, so that no value is lost.
