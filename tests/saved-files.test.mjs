@@ -69,6 +69,8 @@ test('LOAD names the cause of each misreading', () => {
   fs.writeFileSync(at('packed.csv'), gzipSync('1,a,2\n'));
   fs.writeFileSync(at('bare.csv'), Buffer.from('1,a,2\n', 'utf16le'));
   fs.writeFileSync(at('spaces.csv'), '1,a,2\n 2,b,3\n');
+  fs.writeFileSync(at('padded.csv'), '1, a, 2\n');
+  fs.writeFileSync(at('cleared.csv'), '1,a,2\n2,b,3\n3,c,4\n,,\n');
   for (const [file, cause] of [
     ['utf16.csv', /is UTF-16/],
     ['bare.csv', /is UTF-16/],
@@ -78,6 +80,8 @@ test('LOAD names the cause of each misreading', () => {
     ['title.csv', /first 3 lines .*'skip.header.line.count'='3'/],
     ['quotes.csv', /line 1: .* does not understand quotes/],
     ['blank-end.csv', /line 3: The line is blank/],
+    ['padded.csv', /a space after its delimiter/],
+    ['cleared.csv', /line 4: The line has only delimiters/],
     ['spaces.csv', /line 2: .* spaces around it/],
   ]) {
     assert.match(notices(load(file)).join('\n'), cause);

@@ -96,6 +96,7 @@ export const LARGE = chosen([
   { name: '120 nested CASEs', hql: `select max(${nest(120, (inner) => `case when a >= 0 then abs(${inner}) end`, 'a')}) from two`, prints: '1\n' },
   { name: '60 nested subqueries', hql: nest(60, (inner) => `select max(a) + 1 a from (${inner}) x`, 'select a from two'), prints: '61\n' },
   { name: '95 chained CTEs', hql: `with c0 as (select a from two), ${list(95, ', ', (at) => `c${at + 1} as (select a + 1 a from c${at} where a >= 0)`)} select max(a) from c95`, prints: '96\n' },
+  { name: 'a split for each byte', long: true, hql: "create table fat as select repeat('x', 400) from n; set mapreduce.input.fileinputformat.split.maxsize=1; select count(*) from fat; reset mapreduce.input.fileinputformat.split.maxsize", prints: '5000\n' },
   { name: '5,000 columns', long: true, hql: `create table widest as select ${list(5000, ',', (at) => `sum(a + ${at}) c${at}`)} from two; select c4999 from widest`, prints: '9999\n' },
   { name: '10,000 partitions', long: true, prints: '10000\n', hql: `set hive.exec.dynamic.partition.mode=nonstrict;
     set hive.exec.max.dynamic.partitions=10000; set hive.exec.max.dynamic.partitions.pernode=10000;

@@ -101,6 +101,7 @@ impl<'a, 'o> Execution<'a, 'o> {
         self.atomically(async |execution| execution.run_statement(&statement).await).await?;
         self.log("OK");
         self.outcome.output.header = self.settings().get(keys::PRINT_HEADER);
+        self.outcome.output.escapes_line_ends = self.settings().get(keys::PRINT_ESCAPED_LINE_ENDS);
         self.show_output();
         let seconds =
             skep_java::float::double_to_string((self.session.host.clock.now_millis() - started).round() / 1e3);

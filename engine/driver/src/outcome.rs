@@ -77,6 +77,8 @@ pub struct Output {
     pub batches: Vec<Batch>,
     /// Whether the text begins with the columns' names.
     pub header: bool,
+    /// Whether a line end inside a value is printed as `\n` or `\r`.
+    pub escapes_line_ends: bool,
     /// What to print in place of the rows, where the console does not just put tabs between them.
     pub text: Option<Vec<u8>>,
 }
@@ -122,11 +124,17 @@ impl Output {
     fn print(&self, batch: &Batch) -> Vec<u8> {
         let mut text = Vec::new();
         for row in 0..batch.rows {
+            let start = text.len();
             for (index, (column, field)) in batch.columns.iter().zip(&self.columns).enumerate() {
                 if index > 0 {
                     text.push(b'\t');
                 }
                 print::write_cell(column, &field.ty, row, &mut text);
+            }
+            if self.escapes_line_ends {
+                for byte in text.split_off(start) {
+                    if matches!(byte, b'\n' | b'\r') { text.extend(byte.escape_ascii()) } else { text.push(byte) }
+                }
             }
             text.push(b'\n');
         }

@@ -34,6 +34,7 @@ impl Execution<'_, '_> {
                 let ddl = self.with_avro_schema(ddl).await?;
                 self.run_listing(&|cx| skep_ddl::execute(cx, &ddl))?;
                 match &ddl {
+                    Ddl::AlterTable(alter) => self.check_view_partitions(alter),
                     Ddl::Truncate { target, columns } if !columns.is_empty() => {
                         self.truncate_columns(target, columns).await
                     }

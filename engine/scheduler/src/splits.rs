@@ -14,6 +14,9 @@ const HDFS_BLOCK_BYTES: u64 = 128 << 20;
 /// A byte of a binary file stands for about this many of text.
 const BINARY_WEIGHT: u64 = 3;
 
+/// A smaller split size is raised to give about this many.
+const MAX_SPLITS: u64 = 20_000;
+
 pub type Split = Vec<Piece>;
 
 /// As `CombineHiveInputFormat` does on one node: small files share a split, and large ones are cut. There is always at
@@ -21,10 +24,10 @@ pub type Split = Vec<Piece>;
 pub fn splits(scan: &Scan, max_bytes: u64) -> Vec<Split> {
     let partitions = || scan.partitions.iter().flatten();
     let files = || partitions().flat_map(|partition| partition.files.iter().map(move |file| (partition, file)));
+    let total: u64 = files().map(|(_, file)| file.length()).sum();
+    let max_bytes = max_bytes.max(total.div_ceil(MAX_SPLITS));
     let mut wanted = match scan.sample {
-        Some(Sample::Percent(percent)) => {
-            (files().map(|(_, file)| file.length()).sum::<u64>() as f64 * percent / 100.0) as u64
-        }
+        Some(Sample::Percent(percent)) => (total as f64 * percent / 100.0) as u64,
         Some(Sample::Bytes(bytes)) => bytes,
         Some(Sample::Rows(_) | Sample::Bucket { .. }) | None => u64::MAX,
     };

@@ -54,6 +54,7 @@ macro_rules! honoured {
 honoured! {
     // The session and the command line
     PRINT_HEADER: bool = "hive.cli.print.header";
+    PRINT_ESCAPED_LINE_ENDS: bool = "hive.cli.print.escape.crlf";
     PRINT_CURRENT_DB: bool = "hive.cli.print.current.db";
     CLI_PROMPT: String = "hive.cli.prompt";
     CLI_ERRORS_IGNORE: bool = "hive.cli.errors.ignore";
@@ -88,6 +89,7 @@ honoured! {
     TRANSACTION_MANAGER: String = "hive.txn.manager";
     MERGE_CARDINALITY_CHECK: bool = "hive.merge.cardinality.check";
     TYPECHECK_ON_INSERT: bool = "hive.typecheck.on.insert";
+    DECODE_PARTITION_NAME: bool = "hive.decode.partition.name";
     MSCK_PATH_VALIDATION: String = "hive.msck.path.validation";
     DISPLAY_PARTITION_COLUMNS_SEPARATELY: bool = "hive.display.partition.cols.separately";
     DROP_IGNORE_NONEXISTENT: bool = "hive.exec.drop.ignorenonexistent";
@@ -116,6 +118,7 @@ honoured! {
     STRICT_ORDER_BY_NO_LIMIT: bool = "hive.strict.checks.orderby.no.limit";
     STRICT_NO_PARTITION_FILTER: bool = "hive.strict.checks.no.partition.filter";
     STRICT_CARTESIAN_PRODUCT: bool = "hive.strict.checks.cartesian.product";
+    INTEGER_TIMESTAMP_IN_SECONDS: bool = "hive.int.timestamp.conversion.in.seconds";
     STRICT_TYPE_SAFETY: bool = "hive.strict.checks.type.safety";
     STRICT_BUCKETING: bool = "hive.strict.checks.bucketing";
     QUOTED_IDENTIFIERS: String = "hive.support.quoted.identifiers";

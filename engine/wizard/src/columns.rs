@@ -77,9 +77,24 @@ pub fn columns(
         let scale = scales.max().unwrap_or(0).clamp(2, LARGEST_SCALE);
         let chosen_type = choices.types.iter().rfind(|(at, _)| *at == index).map(|(_, ty)| *ty);
         let cell_type = chosen_type.unwrap_or_else(|| infer(&name, &values, scale, style, notes));
+        notes.extend((cell_type == CellType::Int).then(|| day_numbers(&heading, &name, &values)).flatten());
         ImportColumn { heading, name, cell_type, scale }
     };
     headings.into_iter().enumerate().map(column).collect()
+}
+
+/// A spreadsheet saves a date that has no date format as its count of days.
+fn day_numbers(heading: &str, name: &str, values: &[(u32, &str)]) -> Option<Text> {
+    const SINCE_1954: std::ops::Range<u32> = 20_000..60_000;
+    let names_a_day = ["date", "day", "日期"].iter().any(|word| heading.to_lowercase().contains(word));
+    (names_a_day && values.iter().all(|(_, cell)| cell.parse().is_ok_and(|days| SINCE_1954.contains(&days)))).then(
+        || {
+            text!(
+                "{name} seems to hold a spreadsheet's day numbers. date_add('1899-12-30', {name}) gives the dates.",
+                "{name} 似乎是电子表格的日期序列号，可用 date_add('1899-12-30', {name}) 得到日期。"
+            )
+        },
+    )
 }
 
 /// The first type that every value fits. If only a few values stand in a type's way, a note names one.

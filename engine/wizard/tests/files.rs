@@ -56,6 +56,7 @@ fn what_is_ambiguous_is_said_and_can_be_chosen() {
     assert_eq!(rows.unwrap(), "01/02/2024\t1234\n");
     assert!(draft.notes[0].en.starts_with("'1.234' on line 2 is read as 1234"));
     assert!(draft.notes[1].en.starts_with("'01/02/2024' on line 2 could have the day or the month first"));
+    assert!(plain("day\n45379\n").0.notes[0].en.starts_with("day seems to hold a spreadsheet's day numbers"));
     let choices = ImportChoices { day_first: Some(true), decimal_comma: Some(false), ..Default::default() };
     assert_eq!(import(file.as_bytes(), &choices).1.unwrap(), "2024-02-01\t1.234\n");
 }

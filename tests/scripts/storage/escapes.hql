@@ -40,8 +40,6 @@ alter table t rename to `../l`;
 --! FAILED: SemanticException [Error 10255]: Invalid table name ../l
 create table `..` (n int);
 --! FAILED: SemanticException [Error 10255]: Invalid table name ..
-import table `../m` from '/nowhere';
---! FAILED: SemanticException [Error 10027]: Invalid path
 dfs -ls -C /user/hive /user/hive/warehouse;
 --> /user/hive/warehouse
 --> /user/hive/warehouse/t

@@ -69,6 +69,10 @@ impl Binder<'_, '_> {
     pub(super) fn explicit_cast(&mut self, operand: &ast::Expr, ty: &HiveType) -> Result<Expr> {
         let (Typed { value, token, .. }, to) = (self.typed(operand)?, self.compiler.zoned(ty));
         cast::check(&value.ty, &to, &token).map_err(|error| error.about(operand.span))?;
+        let is_count = (value.ty.is_integer() || value.ty == HiveType::Boolean) && to == HiveType::Timestamp;
+        // An integer counts milliseconds, and a decimal seconds.
+        let in_seconds = is_count && self.compiler.enabled(skep_settings::keys::INTEGER_TIMESTAMP_IN_SECONDS);
+        let value = if in_seconds { self.compiler.cast(value, &HiveType::decimal(19, 0)) } else { value };
         Ok(self.compiler.cast(value, &to))
     }
 }

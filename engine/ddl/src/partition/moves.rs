@@ -19,7 +19,14 @@ pub fn rename(
     let unable = |reason: String| failure(format!("Unable to rename partition. {reason}")).about(to.span);
     let from =
         from.ok_or_else(|| Error::semantic("RENAME TO PARTITION needs the PARTITION to rename").about(to.span))?;
-    let old_spec = resolve(cx, table, from, true)?;
+    // One that was made with hive.typecheck.on.insert off has its values as they were written.
+    let text = |ast::PartitionValue { column, value }: &ast::PartitionValue| {
+        (column.name.clone(), value.as_ref().map(|constant| constant.text.clone()))
+    };
+    let written: skep_metastore::PartitionSpec = from.values.iter().map(text).collect();
+    let exists = written.values(table).is_some_and(|values| cx.metastore.partition(table, &values).is_some());
+    let old_spec =
+        if exists && written.validate(table, true).is_ok() { written } else { resolve(cx, table, from, true)? };
     let values = new_values(cx, table, &resolve(cx, table, to, true)?).map_err(|error| error.about(to.span))?;
     let old_values = old_spec.values(table).unwrap_or_default();
     let Some(old) = cx.metastore.partition(table, &old_values).cloned() else {

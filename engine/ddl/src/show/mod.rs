@@ -5,7 +5,7 @@ mod status;
 
 use skep_error::{Error, Result, text};
 use skep_hdfs::{FsResult, Pattern};
-use skep_metastore::{Table, TableKind};
+use skep_metastore::{Table, TableKind, unescape_path_name};
 use skep_parser::ast::{Ident, Show, TableName, TableOrPartition};
 
 pub use create::create_table_statement;
@@ -138,7 +138,9 @@ fn partitions(cx: &Context, target: &TableOrPartition) -> Result<Listing> {
     if target.partition.is_some() {
         partitions.sort_by_key(|partition| partition.id);
     }
-    Ok(Listing::new(&["partition"], partitions.iter().map(|partition| partition.name(&table)).collect()))
+    let decodes = cx.settings.get(skep_settings::keys::DECODE_PARTITION_NAME);
+    let names = partitions.iter().map(|partition| partition.name(&table));
+    Ok(Listing::new(&["partition"], names.map(|name| if decodes { unescape_path_name(&name) } else { name }).collect()))
 }
 
 fn properties(table: &Table, key: Option<&str>) -> Listing {

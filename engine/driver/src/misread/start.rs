@@ -44,8 +44,27 @@ impl Reading<'_> {
                 Finding { cause: text!("{file}, line {number}: {en}", "{file} 第 {number} 行：{zh}"), fix };
             findings.iter().all(|earlier| earlier.fix != finding.fix).then_some(finding)
         });
-        findings.extend(misread);
+        findings.extend(misread.or_else(|| self.padding(&lines[above..], skipped + above)));
         findings
+    }
+
+    /// For what Hive reads without a NULL to show for it. `above` lines come before these.
+    fn padding(&self, lines: &[&[u8]], above: usize) -> Option<Finding> {
+        let (file, delimiter) = (self.file, Some(self.delimiter()).filter(|_| self.is_delimited())?);
+        let is_empty = |line: &&[u8]| !line.is_empty() && line.iter().all(|&byte| byte == delimiter);
+        if let Some(number) = lines.iter().position(is_empty).map(|row| above + row + 1) {
+            return Some(Finding::plain(text!(
+                "{file}, line {number}: The line has only delimiters, and Hive reads even that as a row.",
+                "{file} 第 {number} 行：这一行只有分隔符，而 Hive 也把它当作一行数据。"
+            )));
+        }
+        let is_spaced = |line: &&[u8]| line.windows(2).any(|pair| pair == [delimiter, b' ']);
+        (delimiter != b' ' && !lines.is_empty() && lines.iter().all(is_spaced)).then(|| {
+            Finding::plain(text!(
+                "{file} has a space after its delimiter, which Hive keeps as part of the value. Use trim() in queries.",
+                "{file} 的分隔符后面有空格，Hive 会把它当作值的一部分。查询时请使用 trim()。"
+            ))
+        })
     }
 
     /// Whether `other` splits the file better than the table's delimiter, which may be there as a decimal comma.

@@ -4,12 +4,15 @@ use skep_compiler::{Compiled, Destination, Environment, TableWrite};
 use skep_ddl::{Examined, ViewQuery};
 use skep_error::{Error, Result, text};
 use skep_metastore::{Table, TableKind};
-use skep_parser::ast::{CreateView, Expr, Statement, TableName};
+use skep_parser::ast::{AlterTable, CreateView, Expr, PartitionValue, Statement, TableChange, TableName};
+use skep_parser::quote::{identifier, literal};
+use skep_settings::keys;
 use skep_types::Field;
 
 use super::function_context;
 use crate::Output;
 use crate::execution::Execution;
+use crate::sql_text::table_name;
 
 /// What the `ddl` crate is lent of the compiler.
 pub fn examine(cx: &skep_ddl::Context, expr: &Expr, columns: &[Field]) -> Result<Examined> {
@@ -36,6 +39,24 @@ impl Execution<'_, '_> {
             }
         }
         self.outcome.output = Output::rows(described.fields, Vec::new());
+        Ok(())
+    }
+
+    /// Hive plans a query of each partition that is added to a view, so strict mode can refuse it.
+    pub fn check_view_partitions(&mut self, alter: &AlterTable) -> Result<()> {
+        let TableChange::AddPartitions { partitions, .. } = &alter.change else { return Ok(()) };
+        let view = self.with_ddl(|cx| cx.table(&alter.table))?;
+        if !view.is_view() || !self.settings().strict(keys::STRICT_NO_PARTITION_FILTER) {
+            return Ok(());
+        }
+        for (spec, _) in partitions {
+            let equalities = spec.values.iter().filter_map(|PartitionValue { column, value }| {
+                Some(format!("{} = {}", identifier(&column.name), literal(&value.as_ref()?.text)))
+            });
+            let sql = format!("SELECT * FROM {} WHERE {}", table_name(&view), Vec::from_iter(equalities).join(" AND "));
+            self.prepare(&skep_parser::parse(&sql)?)?;
+        }
+        self.outcome.planned = None;
         Ok(())
     }
 

@@ -114,7 +114,9 @@ fn zoned(text: &[u8]) -> Option<(i128, Option<Zone>)> {
         (cursor.number(4..=4)?, cursor.number_after(b'-', 2..=2).filter(|month| (1..=12).contains(month))?);
     let day = cursor.number_after(b'-', 2..=2).filter(|day| (1..=31).contains(day))?.min(days_in_month(year, month));
     let time = match cursor.0 {
-        [b' ', b'0'..=b'9', ..] => cursor.take(b' ').and_then(|()| cursor.time(2..=2, 9)).filter(on_the_clock)?,
+        [b' ', b'0'..=b'9', ..] => {
+            cursor.take(b' ').and_then(|()| cursor.time(2..=2, usize::MAX)).filter(on_the_clock)?
+        }
         _ => TimeOfDay::default(),
     };
     cursor.take(b' ');
