@@ -6,6 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { PROGRAM } from '../support/bridge.mjs';
 import { openHive } from '../support/hive.mjs';
 
@@ -50,7 +51,10 @@ async function onHive(script) {
 
 async function assertSame(statements) {
   const expected = await answers(statements, onSkep);
-  assert.deepEqual(await answers(statements, onHive), expected);
+  const found = await answers(statements, onHive);
+  const differing = statements.filter((statement) => !isDeepStrictEqual(found[statement], expected[statement]));
+  const only = (all) => differing.map((statement) => [statement, all[statement]]);
+  assert.deepEqual(only(found), only(expected));
   return expected;
 }
 
@@ -72,7 +76,7 @@ after(() => {
 
 test('every table and view has the same columns, rows and count', async () => {
   const listed = skep('-S', '-e', 'show tables in shop').stdout.trim().split('\n');
-  const names = ['exported_teas', 'moved.teas', ...listed.filter((name) => !name.includes('broken')).map((name) => `shop.\`${name}\``)];
+  const names = ['exported_teas', 'moved.copied', ...listed.filter((name) => !name.includes('broken')).map((name) => `shop.\`${name}\``)];
   const found = await assertSame(names.flatMap((name) => [`describe ${name}`, `select * from ${name}`, `select count(*) from ${name}`]));
   assert.deepEqual(found['select count(*) from shop.`orders`'], ['200']);
   assert.deepEqual(found['select * from shop.`converted`'], ['1', '3', '4', '5', '6']);
@@ -80,7 +84,7 @@ test('every table and view has the same columns, rows and count', async () => {
 
 test('partitions keep their values, however odd', async () => {
   const found = await assertSame([
-    ...['orders', 'odd', 'logs', 'evolved', 'ledger', 'by_shop'].map((name) => `show partitions shop.${name}`),
+    ...['orders', 'odd', 'emptied', 'logs', 'evolved', 'ledger', 'by_shop'].map((name) => `show partitions shop.${name}`),
     'select n from shop.odd where size is null or day is null or label is null',
     "select shop, sum(amount) from shop.orders where month = '2024-02' group by shop",
   ]);
@@ -92,6 +96,7 @@ test('buckets hold the same rows', async () => {
   await assertSame([
     `select ${file}, id from shop.orders`,
     `select ${file}, id from shop.old_hash`,
+    `select ${file}, line from shop.misnamed`,
     'select id from shop.old_hash tablesample (bucket 2 out of 3 on id)',
     'select id, row__id.bucketid from shop.ledger',
   ]);

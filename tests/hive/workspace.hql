@@ -6,7 +6,7 @@ create database vacant;
 create table default.exported_teas (id int comment '编号', name string, price double) comment 'two\nlines'
   row format delimited fields terminated by ',' tblproperties ('note'='a\073\n!sh touch /root/injected\n$\173env:HOME}\\');
 load data local inpath '/root/data/teas.txt' into table default.exported_teas;
-create table moved.teas as select * from default.exported_teas;
+create table moved.copied as select * from default.exported_teas;
 use shop;
 
 -- Every type, in every format.
@@ -46,11 +46,17 @@ create table old_hash (id int) clustered by (id) into 3 buckets;
 alter table old_hash set tblproperties ('bucketing_version'='1');
 insert into old_hash select n from numbers;
 insert into old_hash values (1000);
+create table misnamed (line string) clustered by (line) into 2 buckets;
+dfs -put /root/data/teas.txt /user/hive/warehouse/shop.db/misnamed;
+insert into misnamed values ('inserted');
 create table odd (n int) partitioned by (label string, day date, size int);
 insert into odd partition (label, day, size) values
   (1, 'it\'s "so"\073 -- $\173env:HOME}', '2024-01-01', null), (2, 'a/b=c%2F:*?[x]{y}\\', null, 1), (3, null, '2024-01-01', 2),
   (4, '龙井 茶', '2024-01-01', 2), (5, 'x\073\n!sh touch /root/injected\n', '2024-01-01', 2), (6, '$(touch /root/injected)', '2024-01-01', 2),
   (7, 'case', '2024-01-01', 2), (8, 'CASE', '2024-01-01', 2), (9, '../..', '2024-01-01', 2);
+create table emptied (n int) partitioned by (size int);
+insert into emptied partition (size) values (1, null);
+truncate table emptied;
 
 -- Partitions that are not stored as their table now is.
 create table evolved (a int) partitioned by (p int) row format delimited fields terminated by ',';
@@ -102,9 +108,14 @@ set hive.support.concurrency=true;
 set hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;
 create table ledger (id int, note string) partitioned by (year int) clustered by (id) into 3 buckets stored as orc
   tblproperties ('transactional'='true');
+insert into ledger partition (year=2022) values (3, 'gone');
 insert into ledger partition (year) select n, 'new', 2023 + n % 2 from numbers where n <= 20;
 update ledger set note = 'changed' where id % 5 = 0;
 delete from ledger where id % 3 = 0;
+create table appended_buckets (n int) clustered by (n) into 2 buckets
+  tblproperties ('transactional'='true', 'transactional_properties'='insert_only');
+insert into appended_buckets values (1), (2), (3);
+insert into appended_buckets values (4);
 create table converted stored as orc as select n from numbers where n <= 5;
 alter table converted set tblproperties ('transactional'='true');
 delete from converted where n = 2;

@@ -21,7 +21,7 @@ const MOST_DESCRIBED: usize = 8;
 /// What the server last said.
 #[derive(Default)]
 pub struct Known {
-    catalog: Catalog,
+    pub catalog: Catalog,
     /// Those that the tree had open, unless a statement has run since.
     opened: Option<Vec<TableName>>,
 }
@@ -103,19 +103,16 @@ fn list(session: &mut Session, cancel: &Cancel) -> Result<Catalog, Trouble> {
     let current_database = session.database.clone();
     let line = session.line()?;
     let (handle, all) = (line.session.clone(), || Some("%".to_owned()));
-    let tables = |types| GetTables { session: handle.clone(), schema: all(), table: all(), types };
     let schemas = line.list(GetSchemas { session: handle.clone(), schema: all() }, cancel)?;
     let mut databases: BTreeMap<_, _> =
         schemas.into_iter().filter_map(|row| Some((row.into_iter().next()?, Vec::new()))).collect();
 
-    // Hive lists an external table as a TABLE, but can still be asked for those alone.
-    let external = line.list(tables(Some(vec!["EXTERNAL_TABLE".into()])), cancel)?;
-    let external: HashSet<_> = external.iter().filter_map(|row| row.get(1..3)).collect();
-    for row in line.list(tables(None), cancel)? {
+    for row in line.list(GetTables { session: handle, schema: all(), table: all(), types: None }, cancel)? {
         let [_, database, name, kind, ..] = row.as_slice() else { continue };
         let kind = match kind.as_str() {
             "VIEW" | "VIRTUAL_VIEW" => TableKind::View,
-            _ if external.contains(&row[1..3]) => TableKind::External,
+            // By default Hive lists these too as a TABLE, and only their own view tells.
+            "EXTERNAL_TABLE" => TableKind::External,
             _ => TableKind::Managed,
         };
         let table = TableView { name: name.clone(), kind, columns: Vec::new(), partition_columns: Vec::new() };

@@ -38,6 +38,8 @@ pub struct Bridge {
     max_rows: usize,
     /// One for all tabs. Hive cannot run two statements of a session at once.
     session: Mutex<Session>,
+    /// The session is taken by one of the user's scripts, which may run for hours.
+    is_busy: AtomicBool,
     known: Mutex<Known>,
     kept: Kept,
     /// The requests that are being answered.
@@ -55,6 +57,7 @@ impl Bridge {
             token: format!("{:032x}", u128::from_le_bytes(secret)),
             max_rows,
             session: Mutex::new(Session::open(target)?),
+            is_busy: AtomicBool::new(false),
             known: Mutex::default(),
             kept: Kept::start(),
             running: Mutex::default(),
@@ -90,7 +93,14 @@ impl Bridge {
         if let Some(answer) = self.kept.answer(&request) {
             return answer;
         }
+        // These do not wait for a script: a browser opens only six connections, and Cancel needs one.
+        let is_busy = self.is_busy.load(Ordering::Relaxed);
         let reply = match request {
+            Request::Catalog { .. } if is_busy => Ok(Reply::Catalog(lock(&self.known).catalog.clone())),
+            Request::Table { .. } | Request::Partitions { .. } | Request::Sample { .. } if is_busy => {
+                let hint = text!("This can be shown when it has ended.", "语句结束后才能显示这里的内容。");
+                return Err(Error::command("The session is running a statement").with_hint(hint).into());
+            }
             Request::Run { script, scope } => self.run(&script, scope, cancel, emit).map(|()| Reply::Done),
             // Names and types are for the server to judge: it has functions and tables that are unknown here.
             Request::Check { script } => Ok(Reply::Problems(skep_views::check(&script, None))),

@@ -17,6 +17,7 @@ impl Bridge {
     pub(crate) fn run(&self, script: &str, scope: Scope, cancel: &Cancel, emit: &dyn Fn(Event)) -> Result<(), Trouble> {
         let (mut session, mut positions) = (self.wait_for_session(cancel)?, Positions::new(script));
         lock(&self.known).outdate();
+        self.is_busy.store(true, Ordering::Relaxed);
         for statement in chosen_statements(script, scope) {
             let (text, range, began) = (&statement.text, positions.range(&statement.range), Instant::now());
             emit(Event::Started {
@@ -32,6 +33,7 @@ impl Bridge {
                 break;
             }
         }
+        self.is_busy.store(false, Ordering::Relaxed);
         Ok(())
     }
 

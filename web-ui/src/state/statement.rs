@@ -73,6 +73,6 @@ impl Statement {
     /// The engine stopped before it could say how the statement ended.
     pub fn abandon(&mut self) {
         self.milliseconds = Some(0.0);
-        self.failure = Some(Failure::new("FAILED: The engine stopped during this statement and was restarted"));
+        self.failure = Some(Failure::new("FAILED: The engine stopped answering during this statement"));
     }
 }

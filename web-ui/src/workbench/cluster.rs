@@ -9,7 +9,7 @@ use crate::env::use_env;
 use crate::hooks::use_local;
 use crate::widgets::{Button, Icon, Modal};
 
-const COMMANDS: &str = "unzip skep-export.zip\nsh skep-export/load.sh -u jdbc:hive2://HOST:10000 -n USER";
+const COMMANDS: &str = "unzip skep-export.zip\nsh skep-export/load.sh \\\n  -u jdbc:hive2://HOST:10000 -n USER";
 
 #[derive(Default)]
 struct Export {

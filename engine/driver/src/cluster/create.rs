@@ -7,7 +7,7 @@ use skep_types::StorageFormat;
 use super::spelling::{code, hive_type, list, literal, name, names, table_name};
 
 /// Without its LOCATION and TBLPROPERTIES.
-pub fn table(table: &Table, partition_columns: &[Column]) -> Result<String> {
+pub fn table(table: &Table) -> Result<String> {
     let external = if table.kind == TableKind::External { "EXTERNAL " } else { "" };
     let defined = |column: &Column| constrained_column(column, column_rules(table, column)?.first());
     let mut entries = table.storage.columns.iter().map(defined).collect::<Result<Vec<_>>>()?;
@@ -26,7 +26,7 @@ pub fn table(table: &Table, partition_columns: &[Column]) -> Result<String> {
     let mut text = format!("CREATE {external}TABLE {} (\n  {}\n)", table_name(table)?, entries.join(",\n  "));
     text += &comment("\n", table.parameter("comment"));
     if table.is_partitioned() {
-        text += &format!("\nPARTITIONED BY ({})", list(partition_columns, defined)?);
+        text += &format!("\nPARTITIONED BY ({})", list(&table.partition_columns, defined)?);
     }
     if let Some(bucketing) = &table.storage.bucketing {
         text += &format!("\n{}", buckets(bucketing)?);

@@ -1,8 +1,9 @@
 //! Adds databases, tables, partitions and their files to an export.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use skep_error::{Result, text};
+use skep_error::{Error, Result, text};
 use skep_hdfs::{Status, Uri};
 use skep_metastore::{Column, ConstraintKind, DEFAULT_DATABASE, Database, Partition, Storage, Table};
 use skep_types::cast::cast_value;
@@ -12,18 +13,25 @@ use super::live_rows::LiveRows;
 use super::places::{self, exported_path, in_cluster, location_clause, portable};
 use super::spelling::{list, literal, name, names, table_name};
 use super::{Draft, ExportedFile, Origin, about, create};
+use crate::load::named_bucket;
 use crate::transactional::Snapshot;
 
 const TRANSACTIONS: &str = "\
 SET hive.support.concurrency=true;
 SET hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;
 ";
-/// The files go in as they are: they are buckets already, and the tables have read them, whatever they hold.
+/// The files go in as they are: they are buckets already, and the tables have read them, whatever they hold. An old
+/// partition may have fewer columns than its table.
 const LOAD_AS_IS: &str = "\
 SET hive.strict.checks.bucketing=false;
 SET hive.fileformat.check=false;
+SET hive.exec.schema.evolution=false;
 ";
+const UNCHECKED: (&str, &str) = ("SET hive.typecheck.on.insert=false;\n", "SET hive.typecheck.on.insert=true;\n");
 const NULL_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
+
+/// The files of one LOAD, by name.
+type Load = Vec<(String, Origin)>;
 
 impl Draft<'_> {
     pub fn add_tables(&mut self) -> Result<()> {
@@ -61,13 +69,12 @@ impl Draft<'_> {
         let metastore = self.session.metastore();
         let (spelled, directory) = (table_name(table)?, table.location.parse()?);
         let partitions: Vec<_> = metastore.partitions(table).collect();
-        let partition_columns = loadable_partition_columns(table, &partitions);
         let is_kept = match table.is_partitioned() {
             true => places::has_own_location(metastore, table)?,
             false => self.is_kept(table, &directory)?,
         };
 
-        self.tables += &format!("\n{}", create::table(table, &partition_columns)?);
+        self.tables += &format!("\n{}", create::table(table)?);
         if is_kept {
             self.tables += &location_clause("\n", &directory);
         }
@@ -82,28 +89,33 @@ impl Draft<'_> {
         if !table.is_partitioned() {
             return self.add_files(table, &table.storage, &directory, is_kept, (&spelled, 0));
         }
-        // Hive refuses a value that holds the name of the partition for NULL.
+        // Hive refuses a value that holds the name of the partition for NULL, and converts none that is that name. Only
+        // the second test ignores case.
         let has_null = partitions.iter().flat_map(|one| &one.values).any(|value| value.contains(NULL_PARTITION));
         if has_null {
-            self.load += "SET hive.exec.default.partition.name=__NO_SUCH_PARTITION__;\n";
+            self.load += &format!("SET hive.exec.default.partition.name={};\n", NULL_PARTITION.to_ascii_lowercase());
         }
         for (number, partition) in partitions.iter().enumerate() {
+            let (before, after) = if is_unconventional(table, partition)? { UNCHECKED } else { ("", "") };
+            self.load += before;
             self.add_partition(table, partition, number)?;
+            self.load += after;
         }
         if has_null {
             self.load += &format!("SET hive.exec.default.partition.name={NULL_PARTITION};\n");
         }
-        for (column, _) in table.partition_columns.iter().zip(&partition_columns).filter(|(real, made)| real != made) {
-            self.load += &format!("ALTER TABLE {spelled} PARTITION COLUMN ({});\n", create::column(column)?);
-        }
         Ok(())
     }
 
-    /// LOAD cannot move subdirectories, so a directory that has some stays where it is put.
+    /// LOAD would not move subdirectories, or files that are named for no bucket, so these stay where they are put.
     fn is_kept(&self, table: &Table, directory: &Uri) -> Result<bool> {
         let files = self.session.files().data_files(directory)?;
-        let is_nested = files.iter().any(|file| file.uri.parent().as_ref() != Some(directory));
-        Ok(self.places.keeps(directory) || (is_nested && !table.is_transactional()))
+        let is_movable = |file: &Status| {
+            let bucketing = table.storage.bucketing.as_ref();
+            file.uri.parent().as_ref() == Some(directory)
+                && bucketing.is_none_or(|bucketing| named_bucket(file.uri.name(), bucketing.count).is_some())
+        };
+        Ok(self.places.keeps(directory) || !(table.is_transactional() || files.iter().all(is_movable)))
     }
 
     fn add_partition(&mut self, table: &Table, partition: &Partition, number: usize) -> Result<()> {
@@ -135,7 +147,7 @@ impl Draft<'_> {
     ) -> Result<()> {
         let files = self.session.files();
         let stored = |file: Status| (portable(file.uri.name()), Origin::Stored(file));
-        let mut loads: Vec<Vec<(String, Origin)>> = Vec::new();
+        let mut loads: Vec<Load> = Vec::new();
         if table.has_row_ids() {
             let (format, fields) = (table.effective_format(storage), table.storage.fields());
             let rows = Rc::new(LiveRows::new(format, fields, Snapshot::of(files, directory)?));
@@ -156,9 +168,12 @@ impl Draft<'_> {
         } else {
             loads.push(files.data_files(directory)?.into_iter().map(stored).collect());
         }
+        if let Some(bucketing) = &table.storage.bucketing {
+            loads = loads.into_iter().flat_map(|load| one_file_a_bucket(load, bucketing.count)).collect();
+        }
         for (index, load) in loads.into_iter().filter(|load| !load.is_empty()).enumerate() {
             // Numbered, since a laptop's disk may not tell `city=a` from `city=A`.
-            let staged = format!("staging/{}/{number}.{index}", portable(&table.full_name()).replace('/', "%2F"));
+            let staged = format!("staging/{}/{number}.{index}", table.full_name().replace('/', "-"));
             self.load += &format!("LOAD DATA INPATH {} INTO TABLE {target};\n", in_cluster(&staged));
             let file = |(name, origin)| ExportedFile { name: format!("data/{staged}/{name}"), origin };
             self.export.files.extend(load.into_iter().map(file));
@@ -215,25 +230,41 @@ impl Draft<'_> {
     }
 }
 
+/// Given two files of one bucket, Hive 3.1.3 runs the LOAD as a query, which renumbers the files and can lose rows.
+fn one_file_a_bucket(files: Load, buckets: u32) -> Vec<Load> {
+    let (mut loads, mut seen) = (Vec::<Load>::new(), HashMap::<_, usize>::new());
+    for file in files {
+        let earlier = seen.entry(named_bucket(&file.0, buckets)).or_default();
+        loads.resize_with(loads.len().max(*earlier + 1), Vec::new);
+        loads[*earlier].push(file);
+        *earlier += 1;
+    }
+    loads
+}
+
 pub fn partition_clause(table: &Table, partition: &Partition) -> Result<String> {
     let values = table.partition_columns.iter().zip(&partition.values);
     let entries = list(values, |(column, value)| Ok(format!("{}={}", name(&column.name)?, literal(value))))?;
     Ok(format!("PARTITION ({entries})"))
 }
 
-/// A PARTITION clause converts its values, so it can name neither NULL nor `07` in an int column. A column that has
-/// such values is a string until the partitions are made.
-fn loadable_partition_columns(table: &Table, partitions: &[&Rc<Partition>]) -> Vec<Column> {
-    let survives = |value: &str, ty| {
-        let value = Value::text(value);
-        let converted = cast_value(&value, &HiveType::String, ty);
-        converted.and_then(|converted| cast_value(&converted, ty, &HiveType::String)).is_ok_and(|back| back == value)
+/// Hive checks a PARTITION clause by converting its values, which would make `7` of `07` in an int column. Unchecked, it
+/// takes them as written, escapes and all. Returns whether this partition has to go unchecked.
+fn is_unconventional(table: &Table, partition: &Partition) -> Result<bool> {
+    let survives = |(column, value): (&Column, &String)| {
+        let (ty, text) = (&column.ty, Value::text(value));
+        let back = cast_value(&text, &HiveType::String, ty).and_then(|typed| cast_value(&typed, ty, &HiveType::String));
+        value == NULL_PARTITION || back.is_ok_and(|back| back == text)
     };
-    let mut columns = table.partition_columns.clone();
-    for (at, (column, real)) in columns.iter_mut().zip(&table.partition_columns).enumerate() {
-        if !partitions.iter().all(|partition| survives(&partition.values[at], &real.ty)) {
-            column.ty = HiveType::String;
-        }
+    if table.partition_columns.iter().zip(&partition.values).all(survives) {
+        return Ok(false);
     }
-    columns
+    if partition.values.iter().all(|value| literal(value) == format!("'{value}'")) {
+        return Ok(true);
+    }
+    let hint = text!(
+        "One of its values is not in the usual form of its column's type. Rename the partition, or drop it.",
+        "它有一个值不是所属列类型的规范写法。请重命名或删除该分区。"
+    );
+    Err(Error::command(format!("no statement can name its partition {}", partition.name(table))).with_hint(hint))
 }

@@ -15,6 +15,7 @@ use crate::misread::{self, Reading};
 use crate::transactional::number_loaded_files;
 use crate::write::{Arrival, clear_data, free_name};
 use source::Source;
+pub use source::named_bucket;
 
 impl Execution<'_, '_> {
     pub async fn load(&mut self, load: &Load) -> Result<()> {

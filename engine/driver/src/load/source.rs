@@ -61,11 +61,13 @@ impl Source {
     /// Whether each file is named for a different one of `count` buckets, as `000001_0` is.
     pub fn names_buckets(&self, count: u32) -> bool {
         let mut seen = BTreeSet::new();
-        self.entries.iter().all(|entry| {
-            let number = entry.uri.name().split_once('_').and_then(|(digits, _)| digits.parse::<u32>().ok());
-            number.is_some_and(|number| number < count && seen.insert(number))
-        })
+        self.entries.iter().all(|entry| named_bucket(entry.uri.name(), count).is_some_and(|number| seen.insert(number)))
     }
+}
+
+/// The one of `count` buckets that LOAD takes a file of this name for.
+pub fn named_bucket(name: &str, count: u32) -> Option<u32> {
+    name.split_once('_')?.0.parse().ok().filter(|number| *number < count)
 }
 
 fn why_nothing_matches(files: &FileSystems, load: &Load, uri: &Uri) -> Option<Text> {
