@@ -127,6 +127,12 @@ test('no name or value ran as a command, and broken views were reported', () => 
   assert.match(exported.stderr, /The view shop\.above_broken is left out/);
 });
 
+test('a wrong password uploads nothing', async () => {
+  const refused = await hive.shell(`HDFS_DIR=/refused sh '${FOLDER}/load.sh' -u jdbc:hive2://localhost:10003 -n root -p wrong`);
+  assert.match(refused.stderr, /Beeline could not connect/);
+  assert.equal((await hive.shell('hadoop fs -test -e /refused')).status, 1);
+});
+
 test('loading again replaces nothing', async () => {
   assert.match((await hive.shell(LOAD)).stderr, /already exists in HDFS/);
   const elsewhere = await hive.shell(LOAD.replace('/exports/', '/again/'));

@@ -73,6 +73,7 @@ fn scripts(shell: &Shell) -> Result<()> {
 
 fn browser(shell: &Shell) -> Result<()> {
     tools::install_mkdocs(shell)?;
+    build_debug_cli(shell)?;
     node_tests(shell, "tests/browser")
 }
 

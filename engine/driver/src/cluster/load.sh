@@ -33,7 +33,7 @@ trap 'rm -f "$script"' EXIT
 cat "$here/tables.hql" "$here/load.hql" "$here/views.hql" >"$script"
 
 # Before anything is uploaded.
-beeline "$@" --silent=true -e 'SHOW DATABASES' >/dev/null || fail "Beeline could not connect." "Beeline 无法连接。"
+beeline "$@" --silent=true -e 'SET hivevar:skep_dir=none' || fail "Beeline could not connect." "Beeline 无法连接。"
 if hadoop fs -test -e "$directory"; then
   fail "$directory already exists in HDFS. Set HDFS_DIR to a new directory." "HDFS 中已有 $directory，请用 HDFS_DIR 指定新目录。"
 fi
