@@ -10,10 +10,11 @@ use crate::{build_debug_cli, build_site, conformance, size};
 
 type Check = fn(&Shell) -> Result<()>;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, Check); 7] = [
     ("lint", lint),
     ("rust", rust),
     ("scripts", scripts),
+    ("server", server),
     ("size", size::check),
     ("browser", browser),
     ("conformance", conformance::check),
@@ -69,6 +70,13 @@ fn rust(shell: &Shell) -> Result<()> {
 fn scripts(shell: &Shell) -> Result<()> {
     build_debug_cli(shell)?;
     node_tests(shell, "tests")
+}
+
+fn server(shell: &Shell) -> Result<()> {
+    build_debug_cli(shell)?;
+    tools::install_pyhive(shell)?;
+    let python = shell.var("PYHIVE")?;
+    Ok(cmd!(shell, "{python} -m unittest discover --start-directory tests/hiveserver2").run()?)
 }
 
 fn browser(shell: &Shell) -> Result<()> {

@@ -12,8 +12,13 @@ const SOURCES: &str = "tests/hive/server";
 
 pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
     install(shell)?;
+    tools::install_pyhive(shell)?;
     match arguments {
-        ["--install"] => println!("export SKEP_HIVE=\"{}\" PATH=\"{}\"", shell.var("SKEP_HIVE")?, shell.var("PATH")?),
+        ["--install"] => {
+            let assignment = |name| Ok(format!("{name}=\"{}\"", shell.var(name)?));
+            let assignments: Result<Vec<_>> = ["SKEP_HIVE", "PYHIVE", "PATH"].map(assignment).into_iter().collect();
+            println!("export {}", assignments?.join(" "));
+        }
         ["--serve"] => cmd!(shell, "node tests/hive/serve.mjs").run()?,
         files => {
             tools::find_chromium(shell)?;

@@ -19,7 +19,7 @@ usage: cargo xtask COMMAND
   serve [--dev] [TRUNK_FLAG..]  build the page and serve it; --dev builds quickly and runs slowly
   site [--dev]                  write the site to dist/
   dist                          write the site to dist/ and the CLI to target/release/skep
-  test [CHECK..]                run all checks, or some of: lint rust scripts size browser conformance
+  test [CHECK..]                run all checks, or some of: lint rust scripts server size browser conformance
   test --accept                 record which conformance cases pass now
   hive [FILE..]                 install real Hive, and run the tests in tests/hive, or those named
   hive --serve | --install      keep a real HiveServer2 running; or only install it, and print its variables

@@ -10,6 +10,7 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const TRUNK_VERSION: &str = "0.21.14";
 const CARGO_FUZZ_VERSION: &str = "0.13.2";
 const MKDOCS_MATERIAL_VERSION: &str = "9.8.3";
+const PYHIVE_VERSION: &str = "0.7.0";
 const BINARYEN_VERSION: &str = "121";
 /// A version for which conda-forge has both the compiler and the wasm standard library.
 const CONDA_RUST_VERSION: &str = "1.96.0";
@@ -100,13 +101,28 @@ pub fn install_cargo_fuzz(shell: &Shell) -> Result<()> {
 /// Sets `MKDOCS`, for the test that embeds Skep in a real site. It stays off PATH, as its folder has a Python too.
 pub fn install_mkdocs(shell: &Shell) -> Result<()> {
     let folder = tool_folder("mkdocs-material", MKDOCS_MATERIAL_VERSION)?;
-    provide(&shell.clone(), &folder, "bin/mkdocs", || {
-        let python = find(shell, "python3").context("The browser tests need Python 3, with its venv module")?;
-        cmd!(shell, "{python} -m venv {folder}").run()?;
-        Ok(cmd!(shell, "{folder}/bin/pip install --quiet mkdocs-material=={MKDOCS_MATERIAL_VERSION} mkdocs<2").run()?)
-    })?;
+    let packages = [&format!("mkdocs-material=={MKDOCS_MATERIAL_VERSION}"), "mkdocs<2"];
+    provide(&shell.clone(), &folder, "bin/mkdocs", || pip_install(shell, &folder, &packages))?;
     shell.set_var("MKDOCS", folder.join("bin/mkdocs"));
     Ok(())
+}
+
+/// Sets `PYHIVE` to a Python that has PyHive, for the tests of the server.
+pub fn install_pyhive(shell: &Shell) -> Result<()> {
+    let folder = tool_folder("pyhive", PYHIVE_VERSION)?;
+    let packages = [&format!("pyhive=={PYHIVE_VERSION}"), "thrift==0.25.0", "thrift-sasl==0.4.3", "pure-sasl==0.6.2"];
+    provide(&shell.clone(), &folder, "installed", || {
+        pip_install(shell, &folder, &packages)?;
+        Ok(shell.write_file(folder.join("installed"), "")?)
+    })?;
+    shell.set_var("PYHIVE", folder.join("bin/python"));
+    Ok(())
+}
+
+fn pip_install(shell: &Shell, folder: &Path, packages: &[&str]) -> Result<()> {
+    let python = find(shell, "python3").context("The tests need Python 3, with its venv module")?;
+    cmd!(shell, "{python} -m venv {folder}").run()?;
+    Ok(cmd!(shell, "{folder}/bin/pip install --quiet {packages...}").run()?)
 }
 
 pub fn install_npm_packages(shell: &Shell) -> Result<()> {

@@ -11,14 +11,16 @@ const SYNTAX_OR_ACCESS: &str = "42000";
 const NO_SUCH_TABLE: &str = "42S02";
 const TASK_FAILED: &str = "08S01";
 
+/// What only the `hive` command puts before an error.
+const CONSOLE_PREFIXES: [&str; 2] = ["Failed with exception ", "Query returned non-zero code: 1, cause: "];
+
 /// What DDLTask says when it fails with one of Hive's own errors, whose state it keeps.
-const OWN_ERRORS: [&str; 7] = [
+const OWN_ERRORS: [&str; 6] = [
     "Database ",
     "Duplicate column name",
     "Invalid column reference",
     "Partition already exists",
     "Partition not found",
-    "Table already exists",
     "Table not found",
 ];
 
@@ -62,7 +64,8 @@ impl Failure {
             Class::System | Class::Cancelled => (Phase::Running, PROCESSING, Some(TASK_FAILED), 1),
         };
         let report = error.report(statement, language);
-        Self { phase, state, code, message: [prefix, report.trim_start_matches("Failed with exception ")].concat() }
+        let report = CONSOLE_PREFIXES.iter().fold(&*report, |report, prefix| report.trim_start_matches(prefix));
+        Self { phase, state, code, message: [prefix, report].concat() }
     }
 }
 

@@ -3,7 +3,7 @@
 use skep_driver::{Event, Output, notice_line};
 use skep_error::Language;
 use skep_parser::Command;
-use skep_parser::ast::{Authorization, Ddl, Describe, Statement};
+use skep_parser::ast::{Authorization, Ddl, Describe, Show, Statement};
 use skep_settings::{Settings, keys};
 use skep_types::{Batch, Column, HiveType, Value};
 
@@ -12,7 +12,7 @@ use skep_types::{Batch, Column, HiveType, Value};
 pub enum Nature {
     /// It has a result set, and changes nothing.
     Rows,
-    /// The same, of DESCRIBE for a table or a column.
+    /// The same, of a list of columns.
     Description,
     /// The same, of SHOW GRANT and its like.
     Grants,
@@ -40,7 +40,7 @@ impl Nature {
         match statement {
             Statement::Query(_) | Statement::Explain(_) => Self::Rows,
             Statement::Ddl(ddl) => match **ddl {
-                Ddl::Describe(Describe::Table { .. }) => Self::Description,
+                Ddl::Describe(Describe::Table { .. }) | Ddl::Show(Show::Columns { .. }) => Self::Description,
                 Ddl::Describe(_) | Ddl::Show(_) => Self::Rows,
                 Ddl::Use(_) => Self::Session,
                 _ => Self::Change,
@@ -77,18 +77,26 @@ impl Nature {
     }
 }
 
-/// Only the console pads the list of columns. The details below it are padded for everyone.
+/// Only the console pads the list of columns, and gives each line of a comment a row. The details below the list are
+/// the same for everyone.
 fn unpad(batch: &mut Batch) {
-    let Some(labels) = batch.columns.first() else { return };
-    let details = (0..batch.rows).find(|&row| labels.strings().get(row).starts_with(b"# Detailed"));
-    for column in &mut batch.columns {
-        let cell = |row| {
+    let (mut rows, mut is_listed) = (Vec::<Vec<Option<Vec<u8>>>>::new(), true);
+    for row in 0..batch.rows {
+        is_listed &= !batch.columns[0].strings().get(row).starts_with(b"# Detailed");
+        let cell = |column: &Column| {
             let text = column.strings().get(row);
-            let is_listed = details.is_none_or(|details| row < details);
-            (!column.is_null(row)).then_some(if is_listed { text.trim_ascii_end() } else { text })
+            (!column.is_null(row)).then(|| if is_listed { text.trim_ascii_end() } else { text }.to_vec())
         };
-        *column = (0..batch.rows).map(cell).collect();
+        let cells: Vec<_> = batch.columns.iter().map(cell).collect();
+        match (&cells[..], rows.last_mut().map(|last| &mut last[..])) {
+            ([Some(name), Some(_), Some(line)], Some([.., Some(comment)])) if is_listed && name.is_empty() => {
+                comment.extend(b"\\n".iter().chain(line));
+            }
+            _ => rows.push(cells),
+        }
     }
+    let column = |at: usize| rows.iter().map(|cells| cells[at].as_deref()).collect();
+    *batch = Batch::new((0..batch.columns.len()).map(column).collect(), rows.len());
 }
 
 /// The only listings whose columns are not all strings.

@@ -106,6 +106,11 @@ fn started(operation: &Operation, kind: OperationKind) -> Started {
 }
 
 impl Service for Connection<'_> {
+    fn is_trusted(&self) -> bool {
+        let has_session = self.sessions.as_ref().is_some_and(|sessions| !sessions.is_empty());
+        self.shared.config.password.is_none() || self.login.is_some() || has_session
+    }
+
     fn open_session(&mut self, call: OpenSession) -> Answer<SessionOpened> {
         let given = Login { user: call.user.unwrap_or_default(), password: call.password.unwrap_or_default() };
         if self.login.is_none() && !self.shared.admits(&given) {

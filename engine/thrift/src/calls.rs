@@ -65,6 +65,9 @@ macro_rules! calls {
 
         /// What a server does for the calls of one connection.
         pub trait Service {
+            /// Whether the client has shown the password, or needs none.
+            fn is_trusted(&self) -> bool;
+
             $(fn $method(&mut self, call: $call) -> Result<$reply, Status>;)*
         }
 

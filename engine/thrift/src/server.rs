@@ -9,6 +9,8 @@ use crate::{http, malformed, sasl, wire};
 
 /// The first byte of a message in Thrift's binary encoding.
 const BINARY_VERSION: u8 = 0x80;
+/// For a client that has yet to show a password.
+const STRANGER_BYTES: usize = 256 << 10;
 const LINGER: Duration = Duration::from_secs(1);
 
 /// It has no `Debug`, so that no password reaches a log.
@@ -21,7 +23,7 @@ pub struct Login {
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub message_bytes: usize,
-    /// How long a client may be silent before it has made its first call.
+    /// How long a client may be silent before it has logged in and made its first call.
     pub login: Option<Duration>,
     /// The same after it, and how long it may leave a reply unread.
     pub idle: Option<Duration>,
@@ -41,7 +43,6 @@ pub trait Door {
 pub fn serve(stream: &TcpStream, door: &dyn Door, http_path: &str, limits: Limits) -> io::Result<()> {
     stream.set_nodelay(true)?;
     stream.set_read_timeout(limits.login)?;
-    stream.set_write_timeout(limits.idle)?;
     let mut connection = Connection { source: BufReader::new(stream), sink: stream, door, limits };
     match connection.next_byte()? {
         None => Ok(()),
@@ -60,7 +61,7 @@ struct Connection<'a> {
 }
 
 fn answer(service: &mut dyn Service, source: &mut dyn Read, limit: usize) -> io::Result<Vec<u8>> {
-    let mut reply = Vec::new();
+    let (limit, mut reply) = (if service.is_trusted() { limit } else { limit.min(STRANGER_BYTES) }, Vec::new());
     wire::decode(source, limit, |input| calls::dispatch(service, input, &mut wire::Output::new(&mut reply, true)))?;
     Ok(reply)
 }
@@ -70,9 +71,11 @@ impl Connection<'_> {
         Ok(self.source.fill_buf()?.first().copied())
     }
 
-    fn send(&mut self, reply: &[u8]) -> io::Result<()> {
-        self.sink.write_all(reply)?;
-        self.sink.set_read_timeout(self.limits.idle)
+    fn send(&mut self, reply: &[u8], service: &dyn Service) -> io::Result<()> {
+        let patience = if service.is_trusted() { self.limits.idle } else { self.limits.login };
+        self.sink.set_read_timeout(patience)?;
+        self.sink.set_write_timeout(patience)?;
+        self.sink.write_all(reply)
     }
 
     fn serve_sasl(&mut self) -> io::Result<()> {
@@ -82,7 +85,7 @@ impl Connection<'_> {
             let mut frames = sasl::Frames::new(&mut self.source, self.limits.message_bytes);
             let reply = answer(&mut *service, &mut frames, self.limits.message_bytes)?;
             frames.finish()?;
-            self.send(&sasl::frame(&reply))?;
+            self.send(&sasl::frame(&reply), &*service)?;
         }
         Ok(())
     }
@@ -91,7 +94,7 @@ impl Connection<'_> {
         let mut service = self.door.enter(None, true);
         while self.next_byte()?.is_some() {
             let reply = answer(&mut *service, &mut self.source, self.limits.message_bytes)?;
-            self.send(&reply)?;
+            self.send(&reply, &*service)?;
         }
         Ok(())
     }
@@ -107,8 +110,9 @@ impl Connection<'_> {
                 self.sink.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
             }
             let mut body = (&mut self.source).take(post.length as u64);
-            match answer(&mut *self.door.enter(post.login, false), &mut body, self.limits.message_bytes) {
-                Ok(reply) if body.limit() == 0 => self.send(&http::response(&reply))?,
+            let mut service = self.door.enter(post.login, false);
+            match answer(&mut *service, &mut body, self.limits.message_bytes) {
+                Ok(reply) if body.limit() == 0 => self.send(&http::response(&reply), &*service)?,
                 _ => return self.refuse(&http::BAD_MESSAGE),
             }
             if post.is_last {

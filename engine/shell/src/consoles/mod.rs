@@ -90,6 +90,9 @@ impl Console {
 
     /// Takes a line, and runs the statements that it completes.
     async fn line(&mut self, shell: &mut Interpreter<'_, '_>, line: &str) -> Flow<()> {
+        if self.is_beeline() && line.trim_start().starts_with('#') && !self.prompt().secret {
+            return Ok(());
+        }
         if self.unfinished.is_empty() {
             let trimmed = line.trim();
             if self.beeline_line(shell, trimmed).await? || trimmed.is_empty() || trimmed.starts_with("--") {
