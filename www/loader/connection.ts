@@ -1,7 +1,7 @@
 // The page's end of the line to the coordinator, which it replaces if it dies or will not stop.
 import { openFrame, type FrameOrder } from '../scripts/frame';
 import type { Storage, StorageNews } from './api';
-import { type Engine, NO_WORKER } from './engine';
+import { type Engine, newCoordinator, NO_WORKER } from './engine';
 import { Memory, type MemoryOrder } from './memory';
 
 /** How long a coordinator may take to notice a cancel. */
@@ -115,7 +115,8 @@ export class Connection {
   }
 
   private start(): Worker {
-    const worker = new Worker(this.engine.script, { name: 'skep-coordinator' });
+    const worker = this.engine.spare ?? newCoordinator(this.engine.script);
+    this.engine.spare = undefined;
     worker.onmessage = (event: MessageEvent<Notice>) => this.receive(event.data);
     worker.onerror = () => this.stop(new Error(NO_WORKER));
     const { module, source } = this.engine;

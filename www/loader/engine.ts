@@ -14,7 +14,9 @@ export interface Engine {
   /** What that URL holds. On `file:` a worker may not use the page's URL, so the coordinator makes its own. */
   source: Blob;
   /** The download. A module cannot be posted to another origin, so the frame that runs scripts compiles its own. */
-  packed: Blob;
+  packed: ArrayBuffer;
+  /** The worker that compiled it, until a session takes it as its coordinator. */
+  spare?: Worker;
 }
 
 export const NO_WORKER = "Skep could not start a worker; the page must allow 'worker-src blob:'";
@@ -28,26 +30,25 @@ async function download(files: EngineFiles, url: URL): Promise<Response> {
 }
 
 /** The wasm comes as Zstandard, a fifth smaller than a server's gzip. A worker unpacks it, so the page does not stall. */
-export async function compile(script: string, downloading: Promise<ArrayBuffer>): Promise<WebAssembly.Module> {
-  const worker = new Worker(script);
-  try {
-    return await new Promise((resolve, reject) => {
-      worker.onerror = () => reject(new Error(NO_WORKER));
-      worker.onmessage = ({ data }: MessageEvent<WebAssembly.Module | { died: string }>) =>
-        'died' in data ? reject(new Error(`Could not load Skep's engine: ${data.died}`)) : resolve(data);
-      downloading.then((packed) => worker.postMessage({ role: 'compile', packed }, [packed]), reject);
-    });
-  } finally {
-    worker.terminate();
-  }
+export function compile(worker: Worker, downloading: Promise<ArrayBuffer>): Promise<WebAssembly.Module> {
+  const compiling = new Promise<WebAssembly.Module>((resolve, reject) => {
+    worker.onerror = () => reject(new Error(NO_WORKER));
+    worker.onmessage = ({ data }: MessageEvent<WebAssembly.Module | { died: string }>) =>
+      'died' in data ? reject(new Error(`Could not load Skep's engine: ${data.died}`)) : resolve(data);
+    downloading.then((packed) => worker.postMessage({ role: 'compile', packed }), reject);
+  });
+  compiling.catch(() => worker.terminate());
+  return compiling;
 }
+
+export const newCoordinator = (script: string) => new Worker(script, { name: 'skep-coordinator' });
 
 async function load(files: EngineFiles): Promise<Engine> {
   const downloads = await Promise.all([download(files, files.wasm), download(files, files.script)]);
   const source = new Blob([await downloads[1].text()], { type: 'text/javascript' });
   const script = URL.createObjectURL(source);
-  const [packed, module] = await Promise.all([downloads[0].clone().blob(), compile(script, downloads[0].arrayBuffer())]);
-  return { module, script, source, packed };
+  const [spare, packed] = [newCoordinator(script), downloads[0].arrayBuffer()];
+  return { module: await compile(spare, packed), script, source, packed: await packed, spare };
 }
 
 export function loadEngine(files: EngineFiles): Promise<Engine> {

@@ -42,6 +42,13 @@ async function writeFile(connection: Connection, path: string, content: unknown,
   await connection.call(call, { signal: options.signal, onEvent: options.onProgress, transfer });
 }
 
+/** A site's first use of IndexedDB is slow, and can go on while the engine loads. The coordinator reports any failure. */
+async function wakeStorage() {
+  const request = indexedDB.open('skep:never-created');
+  request.onupgradeneeded = () => request.transaction?.abort();
+  request.onerror = (event) => event.preventDefault();
+}
+
 export async function open(files: EngineFiles, options: OpenOptions = {}): Promise<Session> {
   const cores = Math.min(navigator.hardwareConcurrency, MOST_DEFAULT_WORKERS);
   const { storage = 'indexeddb', name = 'default', workers = cores, history = false, onStorage } = options;
@@ -50,6 +57,7 @@ export async function open(files: EngineFiles, options: OpenOptions = {}): Promi
     throw new RangeError(`workers must be a whole number from 1 to ${MOST_WORKERS}`);
   }
   const settings = { storage, name: expectString('name', name), workers, history: Boolean(history) };
+  if (storage === 'indexeddb') wakeStorage().catch(() => {});
   const connection = await Connection.open(await loadEngine(files), settings, onStorage);
   return {
     storage,

@@ -29,6 +29,7 @@ async function start(greeting: Greeting | SupervisorGreeting | { role: 'compile'
     const decoder = new ZSTDDecoder();
     await decoder.init();
     postMessage(await WebAssembly.compile(decoder.decode(new Uint8Array(greeting.packed)) as Uint8Array<ArrayBuffer>));
+    awaitGreeting();
   } else if (greeting.role === 'supervise') {
     await supervise(greeting);
   } else {
@@ -38,6 +39,10 @@ async function start(greeting: Greeting | SupervisorGreeting | { role: 'compile'
   }
 }
 
+function awaitGreeting() {
+  addEventListener('message', ({ data }) => start(data), { once: true });
+}
+
 addEventListener('error', (event) => die(event, event.error ?? event.message));
 addEventListener('unhandledrejection', (event) => die(event, event.reason));
-addEventListener('message', ({ data }) => start(data), { once: true });
+awaitGreeting();

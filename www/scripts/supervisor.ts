@@ -6,7 +6,7 @@ import type { Script, ScriptFailure } from './script';
 export interface SupervisorGreeting {
   role: 'supervise';
   source: Blob;
-  packed: Blob;
+  packed: ArrayBuffer;
   port: MessagePort;
 }
 
@@ -78,7 +78,8 @@ function startWorker(engine: string, module: WebAssembly.Module, { port, cacheBy
 }
 
 export async function supervise({ source, packed, port }: SupervisorGreeting) {
-  const loading = Promise.all([source.text(), compile(URL.createObjectURL(source), packed.arrayBuffer())]);
+  const compiler = new Worker(URL.createObjectURL(source));
+  const loading = Promise.all([source.text(), compile(compiler, Promise.resolve(packed)).finally(() => compiler.terminate())]);
   addEventListener('message', ({ data }) => onLoadFailure.get(data.id)?.(data));
   addEventListener('error', (event) => port.postMessage({ died: event.message }));
   addEventListener('unhandledrejection', (event) => port.postMessage({ died: String(event.reason) }));

@@ -76,7 +76,8 @@ pub fn strategy(join: &Join, sizes: &Sizes, columns: &Columns, settings: &Settin
     };
     let held = match join.kind {
         JoinKind::Inner => {
-            hinted.unwrap_or(if bytes(Side::Left) <= bytes(Side::Right) { Side::Left } else { Side::Right })
+            let cost = |side| if is_large { sizes.holding_cost(join.side(side), columns) } else { bytes(side) };
+            hinted.unwrap_or(if cost(Side::Left) <= cost(Side::Right) { Side::Left } else { Side::Right })
         }
         JoinKind::Right => Side::Left,
         _ => Side::Right,

@@ -2,12 +2,14 @@
 
 use skep_plan::logical::{JoinKind, Query, Rel};
 use skep_plan::{Columns, DataFile, Expr, Op, Partition};
-use skep_types::{Comparison, HiveType, Layout, StorageFormat};
+use skep_types::{Comparison, HiveType, Layout, StorageFormat, Value};
 
 /// Up to this size a query is planned as Hive would plan it, which decides the order of its rows. Past it, for speed.
 const CLASSROOM_BYTES: u64 = 1 << 20;
 /// How much smaller than text a binary format is taken to be.
 const COMPRESSION: f64 = 3.0;
+/// Indexing a row takes about as long as copying this many bytes of it.
+const INDEXING_COST: f64 = 24.0;
 /// The share of its input's rows that a GROUP BY is taken to leave.
 const GROUP_SHARE: f64 = 0.2;
 
@@ -99,6 +101,11 @@ impl Sizes {
         let width: f64 = rel.output().into_iter().map(|id| width(columns.ty(id))).sum();
         (self.of(rel).rows * width.max(1.0)) as u64
     }
+
+    /// The work of copying and indexing them, in bytes copied.
+    pub fn holding_cost(&self, rel: &Rel, columns: &Columns) -> u64 {
+        self.memory_bytes(rel, columns).saturating_add((self.of(rel).rows * INDEXING_COST) as u64)
+    }
 }
 
 /// Takes each row of the larger table to refer to one row of the smaller.
@@ -141,6 +148,10 @@ fn selectivity(condition: &Expr) -> f64 {
         Op::Or => 1.0 - terms().map(|share| 1.0 - share).product::<f64>(),
         Op::Not => 1.0 - terms().product::<f64>(),
         Op::Compare(Comparison::NotEqual) => 0.9,
+        // A column of one-letter codes has few of them.
+        Op::Compare(Comparison::Equal) if matches!(condition.arguments[1].as_literal(), Some(Value::Bytes(code)) if code.len() == 1) => {
+            0.3
+        }
         Op::Compare(Comparison::Equal | Comparison::NullSafeEqual) | Op::IsNull | Op::Call { .. } => 0.1,
         Op::In => (condition.arguments.len() as f64 * 0.05).min(0.5),
         _ => 0.4,

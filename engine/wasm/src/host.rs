@@ -21,13 +21,15 @@ use crate::storage::{BrowserStore, IndexedDbStore, MemoryStore, PageAnswers};
 const BREATH_MILLIS: f64 = 20.0;
 
 pub async fn open(greeting: &Greeting, answers: Rc<PageAnswers>, cancel: Cancel) -> Result<Host> {
+    let script = Url::create_object_url_with_blob(&greeting.source).expect("any blob can have a URL");
+    let program = Program { module: greeting.module.clone(), script };
+    // Even the smallest query needs one, and it can start while the store opens.
+    let first = Pool::start_process(&program, greeting.workers)?;
     let store: Rc<dyn BrowserStore> = match greeting.storage {
         Storage::Memory => Rc::new(MemoryStore::new(answers)),
         Storage::IndexedDb => Rc::new(IndexedDbStore::open(&greeting.name).await?),
     };
-    let script = Url::create_object_url_with_blob(&greeting.source).expect("any blob can have a URL");
-    let workers = Pool::new(Program { module: greeting.module.clone(), script }, store.clone(), greeting.workers);
-    workers.warm_up()?;
+    let workers = Pool::new(program, store.clone(), first, greeting.workers);
     Ok(Host {
         store,
         workers,

@@ -10,8 +10,8 @@ use super::rewrite::{Rewriter, rewrite_joins};
 use crate::Environment;
 use crate::join_keys::{equalities, map_join_limit, output_set, split_conditions};
 
-/// The large side must have this many times the rows of the small one.
-const MIN_RATIO: f64 = 3.0;
+/// What is filtered must have this many times the rows of the small side.
+const MIN_RATIO: f64 = 2.0;
 /// A table that keeps more than this share of its rows is taken to match nearly every key.
 const MAX_SHARE: f64 = 0.5;
 
@@ -41,7 +41,6 @@ fn filter_large_side(rewriter: &mut Rewriter, join: &mut Join, limit: u64) {
     let (large_size, small_size) = (sizes.of(large), sizes.of(small));
     if keys.is_empty()
         || !large_size.is_large()
-        || large_size.rows < MIN_RATIO * small_size.rows
         || small_size.is_large() && small_size.selectivity() > MAX_SHARE
         || sizes.memory_bytes(small, rewriter.columns) > limit
         || matches!(large, Rel::Stored { .. })
@@ -50,13 +49,13 @@ fn filter_large_side(rewriter: &mut Rewriter, join: &mut Join, limit: u64) {
     }
     // An inner join streams its large side, which filters it just as well unless it is aggregated first.
     let (target, is_below_aggregate) = deepest(large, &mut keys);
-    if is_below_aggregate || !is_inner {
+    if (is_below_aggregate || !is_inner) && sizes.of(target).rows >= MIN_RATIO * small_size.rows {
         *target = target.take().join(JoinKind::Semi, rewriter.store(small), equalities(&keys));
     }
 }
 
 /// The lowest tree that can be filtered by `keys`, which are rewritten for it, and whether an aggregate is above it.
-fn deepest<'a>(rel: &'a mut Rel, keys: &mut [JoinKey]) -> (&'a mut Rel, bool) {
+fn deepest<'a>(rel: &'a mut Rel, keys: &mut Vec<JoinKey>) -> (&'a mut Rel, bool) {
     let comes_from = |input: &Rel, keys: &[JoinKey]| keys.iter().all(|key| key.streamed.reads_only(&output_set(input)));
     let below = match &*rel {
         Rel::Project { columns, .. } => define(keys, columns).then_some(0),
@@ -73,11 +72,14 @@ fn deepest<'a>(rel: &'a mut Rel, keys: &mut [JoinKey]) -> (&'a mut Rel, bool) {
     (target, is_aggregate || is_below_aggregate)
 }
 
-/// Rewrites the keys by the definitions of `columns`, if those are all that they read.
-fn define(keys: &mut [JoinKey], columns: &[(ColumnId, Expr)]) -> bool {
+/// Rewrites the keys by the definitions of `columns`, and drops those that read others. False if none would be left.
+fn define(keys: &mut Vec<JoinKey>, columns: &[(ColumnId, Expr)]) -> bool {
     let ids = columns.iter().map(|(id, _)| *id).collect();
-    let can_define =
-        keys.iter().all(|key| key.streamed.reads_only(&ids)) && !columns.iter().any(|(_, expr)| expr.is_volatile());
-    keys.iter_mut().filter(|_| can_define).for_each(|key| key.streamed.define(columns));
+    let is_defined = |key: &JoinKey| key.streamed.reads_only(&ids);
+    let can_define = keys.iter().any(is_defined) && !columns.iter().any(|(_, expr)| expr.is_volatile());
+    if can_define {
+        keys.retain(is_defined);
+        keys.iter_mut().for_each(|key| key.streamed.define(columns));
+    }
     can_define
 }

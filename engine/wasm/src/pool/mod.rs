@@ -47,12 +47,14 @@ struct Seat {
 }
 
 impl Pool {
-    pub fn new(program: Program, store: Rc<dyn BrowserStore>, workers: usize) -> Rc<Self> {
+    pub fn new(program: Program, store: Rc<dyn BrowserStore>, first: Rc<Process>, workers: usize) -> Rc<Self> {
+        let mut processes = vec![None; workers];
+        processes[0] = Some(first);
         Rc::new_cyclic(|this| Self {
             this: this.clone(),
             program,
             store,
-            processes: RefCell::new(vec![None; workers]),
+            processes: processes.into(),
             sandbox: Rc::default(),
             queue: RefCell::new(Queue::new(workers)),
             dispatch_is_due: Cell::new(false),
@@ -61,24 +63,20 @@ impl Pool {
         })
     }
 
-    /// Starts the first worker, which even the smallest query needs.
-    pub fn warm_up(&self) -> Result<()> {
-        self.process(0).map(drop)
+    /// One of so many `workers`.
+    pub fn start_process(program: &Program, workers: usize) -> Result<Rc<Process>> {
+        Process::start(program, CACHE_BYTES / workers)
     }
 
     fn shared(&self) -> Rc<Self> {
         self.this.upgrade().expect("a pool lives in an Rc")
     }
 
-    fn cache_bytes(&self) -> usize {
-        CACHE_BYTES / self.capacity()
-    }
-
     fn process(&self, worker: usize) -> Result<Rc<Process>> {
         if let Some(process) = self.processes.borrow()[worker].clone().filter(|process| process.is_alive()) {
             return Ok(process);
         }
-        let process = Process::start(&self.program, self.cache_bytes())?;
+        let process = Self::start_process(&self.program, self.capacity())?;
         self.processes.borrow_mut()[worker] = Some(process.clone());
         Ok(process)
     }
@@ -113,7 +111,7 @@ impl Pool {
         };
         Ok(match attempt::run(self, &process, spec).await? {
             Ending::Done(outcome, memory_bytes) => {
-                if memory_bytes > self.cache_bytes() as u64 + RECYCLE_BYTES && process.is_idle() {
+                if memory_bytes > (CACHE_BYTES / self.capacity()) as u64 + RECYCLE_BYTES && process.is_idle() {
                     process.terminate("it had grown too large");
                 }
                 Ending::Done(outcome.map(|report| TaskReport { worker: seat.worker, ..report }), memory_bytes)
