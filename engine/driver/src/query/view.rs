@@ -54,7 +54,7 @@ impl Execution<'_, '_> {
                 Some(format!("{} = {}", identifier(&column.name), literal(&value.as_ref()?.text)))
             });
             let sql = format!("SELECT * FROM {} WHERE {}", table_name(&view), Vec::from_iter(equalities).join(" AND "));
-            self.prepare(&skep_parser::parse(&sql)?)?;
+            self.prepare(&skep_parser::parse(&sql)?, false)?;
         }
         self.outcome.planned = None;
         Ok(())
