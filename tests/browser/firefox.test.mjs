@@ -18,10 +18,18 @@ test('the API saves a table on plain HTTP, and finds it after a reload', async (
   assert.equal(await hive(page, 'select max(tea), count(*) from kept'), '龙井\t2\n');
 });
 
-/** Presses the first Run in `frame`, inside shadow roots too, and gives the first value of the result. */
+/** Waits for `selector`, inside an element's shadow root too, whose changes Puppeteer's own waiting misses. */
+function find(frame, selector) {
+  const query = (wanted) => (document.querySelector('skep-cell, skep-lesson')?.shadowRoot ?? document).querySelector(wanted);
+  return frame.waitForFunction(query, { polling: 100 }, selector);
+}
+
+const textOf = async (frame, selector) => (await find(frame, selector)).evaluate((element) => element.textContent);
+
+/** Presses the first Run, and gives the first value of the result. */
 async function firstValue(frame) {
-  await (await frame.waitForSelector('body >>> .primary:enabled')).click();
-  return (await frame.waitForSelector('body >>> [role=gridcell]:not(.waiting)')).evaluate((cell) => cell.textContent);
+  await (await find(frame, '.primary:enabled')).click();
+  return textOf(frame, '[role=grid]:not(:has(.waiting)) [role=gridcell]');
 }
 
 test("a cell from another origin, with no headers, takes typing and keeps it from the page's shortcuts", async (context) => {
@@ -29,7 +37,7 @@ test("a cell from another origin, with no headers, takes typing and keeps it fro
   const html = snippet('own-data').replace('skep/skep.js', 'https://skep.example.edu/skep.js') + shortcuts;
   const page = await site.open(context, (await courseSite(context, { 'index.html': html, ...SALES })).url);
   assert.equal(await firstValue(page), '12');
-  await (await page.$('body >>> .cm-content')).click({ offset: { x: 900, y: 15 } });
+  await (await find(page, '.cm-content')).click({ offset: { x: 900, y: 15 } });
   await page.keyboard.type(' select 6 * 7');
   await page.reload();
   assert.equal(await firstValue(page), '42');
@@ -48,7 +56,7 @@ test('a sandboxed frame runs in memory, and says so', async (context) => {
   const course = await courseSite(context, { 'index.html': snippet('frame-carrying').replace('<iframe', '<iframe sandbox="allow-scripts"') });
   const frame = (await site.open(context, course.url)).frames()[1];
   assert.equal(await firstValue(frame), '12');
-  assert.match(await frame.$eval('body >>> .storage', (badge) => badge.textContent), /memory only/);
+  assert.match(await textOf(frame, '.storage'), /memory only/);
 });
 
 test('skep.html runs from file:', async (context) => {

@@ -89,7 +89,8 @@ export function useFirefox(folders) {
         await context.close();
         if (errors.length > 0) throw errors[0];
       });
-      return openTab(context, site.url(name), (error) => errors.push(error));
+      // Firefox reports a refused fetch as an error even when the page has caught it.
+      return openTab(context, site.url(name), (error) => error.message.startsWith('Cross-Origin Request Blocked') || errors.push(error));
     },
 
     /** An empty page whose global `skep` is an open session. */
