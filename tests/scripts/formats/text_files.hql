@@ -35,3 +35,13 @@ select * from stamped;
 --> 2020-01-01 00:00:00.5
 --> 2020-01-02 03:04:05
 --> NULL
+
+-- A class that is no InputFormat is refused only when the table is used.
+create table void_input (key int) stored as inputformat 'java.lang.Void' outputformat 'org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat';
+select * from void_input;
+--! FAILED: SemanticException 1:14 Input format must implement InputFormat. Error encountered near token 'void_input'
+insert into void_input values (1);
+--! FAILED: SemanticException {{*}} Input format must implement InputFormat. Error encountered near token 'void_input'
+describe void_input;
+--> key                 	int                 	                    
+drop table void_input;

@@ -55,10 +55,14 @@ impl Compiler<'_> {
 
     pub fn find_table(&self, name: &ast::TableName) -> Result<Rc<Table>> {
         let database = name.database.as_ref().map_or(&self.env.context.database, |database| &database.name);
-        self.env.metastore.table(database, &name.name.name).cloned().ok_or_else(|| {
+        let table = self.env.metastore.table(database, &name.name.name).cloned().ok_or_else(|| {
             let error = Error::coded(10001, format!("Table not found '{}'", name.name.written));
             error.at(name.span()).with_hint(self.missing_table_hint(database, &name.name.name))
-        })
+        })?;
+        if table.storage.format.input_format.starts_with("java.") {
+            return Err(Error::semantic("Input format must implement InputFormat").near(name.span()));
+        }
+        Ok(table)
     }
 
     fn missing_table_hint(&self, database: &str, name: &str) -> Option<Text> {

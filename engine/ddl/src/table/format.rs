@@ -135,9 +135,11 @@ fn set_named(settings: &Settings, format: &mut StorageFormat, written: &str) -> 
     Ok(())
 }
 
-fn input_class(class: &str) -> Result<&'static str> {
+/// Hive takes any class that Java has, and refuses one that is no InputFormat only when the table is used.
+fn input_class(class: &str) -> Result<&str> {
     let inputs = || KNOWN.iter().map(|known| known.input);
-    inputs().find(|input| *input == class).ok_or_else(|| unknown_class(class, inputs()))
+    let is_found = class.starts_with("java.lang.") || inputs().any(|input| input == class);
+    is_found.then_some(class).ok_or_else(|| unknown_class(class, inputs()))
 }
 
 /// Hive puts its own output formats in place of Hadoop's.

@@ -4,7 +4,6 @@
 //! HDFS directory, and gives Beeline the three scripts.
 
 mod create;
-mod live_rows;
 mod places;
 mod spelling;
 mod tables;
@@ -19,9 +18,9 @@ use skep_error::{Error, Result, Text, text};
 use skep_hdfs::Status;
 use skep_store::{Block, Buffer};
 
-use self::live_rows::LiveRows;
 use self::places::Places;
 use crate::Session;
+use crate::transactional::LiveRows;
 use crate::workspace::{ReadAhead, check_size, failed};
 
 /// What an export will hold. It is good until the session's next statement.

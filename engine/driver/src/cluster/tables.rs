@@ -9,11 +9,11 @@ use skep_metastore::{Column, ConstraintKind, DEFAULT_DATABASE, Database, Partiti
 use skep_types::cast::cast_value;
 use skep_types::{HiveType, Value};
 
-use super::live_rows::LiveRows;
 use super::places::{self, exported_path, in_cluster, location_clause, portable};
 use super::spelling::{list, literal, name, names, table_name};
 use super::{Draft, ExportedFile, Origin, about, create};
 use crate::load::named_bucket;
+use crate::transactional::LiveRows;
 use crate::transactional::Snapshot;
 
 const TRANSACTIONS: &str = "\

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use skep_error::{Error, Result, Text, text};
-use skep_hdfs::{Disk, Uri};
+use skep_hdfs::{Disk, FileSystems, FsResult, Uri};
 use skep_metastore::{Column, Partition, PartitionSpec, Principal, Privilege, Storage, Table, TableKind, statistics};
 use skep_parser::ast::{Ident, Import, TableName};
 
-use super::{DATA_DIRECTORY, copy_over, metadata};
+use super::{DATA_DIRECTORY, OLD_WRITE_PREFIX, copy_over, metadata};
 use crate::execution::Execution;
-use crate::write::Arrival;
+use crate::transactional::number_loaded_files;
+use crate::write::{Arrival, free_name};
 
 /// An IMPORT with its paths resolved.
 struct Request {
@@ -167,7 +168,8 @@ impl Execution<'_, '_> {
 
     fn copy_in(&mut self, table: &Table, values: Vec<String>, source: &Uri) -> Result<()> {
         self.log(format!("Copying data from {source}"));
-        for entry in self.session.files().list(source).unwrap_or_default() {
+        let entries = self.session.files().list(source).unwrap_or_default();
+        for entry in &entries {
             self.log(format!("Copying file: {}", entry.uri));
         }
         let spec = table
@@ -176,10 +178,28 @@ impl Execution<'_, '_> {
             .zip(&values)
             .map(|(column, value)| (column.name.clone(), Some(value.clone())));
         self.log_loading(table, &spec.collect());
+        let latest = self.session.metastore().table(&table.database, &table.name).cloned();
+        let delta = self.begin_load(latest.as_deref().unwrap_or(table), false, &entries)?;
         self.fill(table, values, Arrival::Load { overwrite: false }, &mut |files, directory| {
-            copy_over(files, source, directory)
+            let directory = &directory.join(delta.as_deref().unwrap_or_default());
+            copy_over(files, source, directory)?;
+            flatten_old_writes(files, directory)?;
+            if table.has_row_ids() { number_loaded_files(files, directory) } else { Ok(()) }
         })
     }
+}
+
+/// Hive leaves an insert-only table's files in the directories that they were exported in, and then cannot read them.
+fn flatten_old_writes(files: &mut FileSystems, directory: &Uri) -> FsResult<()> {
+    for old in
+        files.list(directory)?.iter().filter(|it| it.is_directory() && it.uri.name().starts_with(OLD_WRITE_PREFIX))
+    {
+        for file in files.data_files(&old.uri)? {
+            files.rename(&file.uri, &free_name(files, directory, file.uri.name()))?;
+        }
+        files.delete(&old.uri)?;
+    }
+    Ok(())
 }
 
 fn analyzer_error(hint: Text) -> Error {

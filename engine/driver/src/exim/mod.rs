@@ -6,13 +6,16 @@ mod thrift;
 
 use skep_error::{Error, Result};
 use skep_hdfs::{Disk, FileSystems, FsError, FsResult, Uri};
-use skep_metastore::Privilege;
+use skep_metastore::{Privilege, Storage, Table};
 use skep_parser::ast::{Export, Quoted};
 
 use crate::execution::Execution;
+use crate::transactional::{LiveRows, Snapshot};
 
 /// Where an export keeps the files of a table without partitions.
 const DATA_DIRECTORY: &str = "data";
+/// Before the name of an insert-only table's base or delta, so that nothing takes it for one.
+const OLD_WRITE_PREFIX: &str = "export_old_";
 
 impl Execution<'_, '_> {
     pub async fn export(&mut self, export: &Export) -> Result<()> {
@@ -27,18 +30,44 @@ impl Execution<'_, '_> {
         self.authorize("EXPORT", &table, &[Privilege::Select])?;
         let root = self.export_directory(&export.path)?;
         let partitions = self.session.metastore().matching_partitions(&table, &spec);
-        let mut directories: Vec<_> = partitions.iter().map(|it| (it.location.clone(), it.name(&table))).collect();
-        if !table.is_partitioned() {
-            directories.push((table.location.clone(), DATA_DIRECTORY.into()));
+        let mut directories: Vec<_> =
+            partitions.iter().map(|it| (&it.location, it.storage(&table), it.name(&table))).collect();
+        if !table.is_partitioned() && !table.is_view() {
+            directories.push((&table.location, &table.storage, DATA_DIRECTORY.into()));
         }
-
-        let files = self.files();
         let write = async {
-            files.write(&root.join(metadata::FILE_NAME), metadata::write(&table, &partitions).as_bytes()).await?;
-            let mut stored = directories.iter().filter(|_| !table.is_view());
-            stored.try_for_each(|(location, name)| copy_over(files, &location.parse()?, &root.join(name)))
+            let description = metadata::write(&table, &partitions);
+            self.files().write(&root.join(metadata::FILE_NAME), description.as_bytes()).await?;
+            for (location, storage, name) in directories.iter().filter(|_| !table.is_view()) {
+                self.export_files(&table, storage, &location.parse()?, &root.join(name)).await?;
+            }
+            Ok(())
         };
-        write.await.map_err(|error| error.in_task("ExportTask").about(export.path.span))
+        write.await.map_err(|error: FsError| error.in_task("ExportTask").about(export.path.span))
+    }
+
+    /// Of a transactional table, only what a query would see.
+    async fn export_files(&mut self, table: &Table, storage: &Storage, from: &Uri, to: &Uri) -> FsResult<()> {
+        if !table.is_transactional() {
+            return copy_over(self.files(), from, to);
+        }
+        let snapshot = Snapshot::of(self.files(), from)?;
+        self.files().mkdirs(to)?;
+        if table.has_row_ids() {
+            let rows = LiveRows::new(table.effective_format(storage), table.storage.fields(), snapshot);
+            for bucket in rows.buckets() {
+                let bytes = Box::pin(rows.plain_file(self.session, bucket)).await?;
+                self.files().write(&to.join(&format!("{bucket:06}_0")), &bytes).await?;
+            }
+            return Ok(());
+        }
+        for (directory, file) in &snapshot.data {
+            let folder = directory.map_or(to.clone(), |directory| to.join(&format!("{OLD_WRITE_PREFIX}{directory}")));
+            let target = folder.join(file.uri.name());
+            self.files().mkdirs(&folder)?;
+            replace(self.files(), &file.uri, &target)?;
+        }
+        Ok(())
     }
 
     fn export_directory(&self, path: &Quoted) -> Result<Uri> {
@@ -59,13 +88,14 @@ impl Execution<'_, '_> {
 fn copy_over(files: &mut FileSystems, from: &Uri, to: &Uri) -> FsResult<()> {
     let entries = if files.exists(from) { files.list(from)? } else { Vec::new() };
     files.mkdirs(to)?;
-    for entry in entries.iter().filter(|entry| !entry.uri.is_hidden() && from != to) {
-        let target = to.join(entry.uri.name());
-        if files.is_directory(&target) {
-            return Err(FsError::IsADirectory(target));
-        }
-        files.delete(&target)?;
-        files.copy(&entry.uri, &target)?;
+    let mut shown = entries.iter().filter(|entry| !entry.uri.is_hidden() && from != to);
+    shown.try_for_each(|entry| replace(files, &entry.uri, &to.join(entry.uri.name())))
+}
+
+fn replace(files: &mut FileSystems, from: &Uri, target: &Uri) -> FsResult<()> {
+    if files.is_directory(target) {
+        return Err(FsError::IsADirectory(target.clone()));
     }
-    Ok(())
+    files.delete(target)?;
+    files.copy(from, target)
 }

@@ -2,8 +2,9 @@
 
 mod compaction;
 mod directories;
+mod live_rows;
 mod write;
 
-pub(crate) use compaction::{read_deleted, read_live_rows, whole_file};
 pub(crate) use directories::{Directory, Snapshot, file_number};
+pub(crate) use live_rows::LiveRows;
 pub(crate) use write::number_loaded_files;

@@ -1,5 +1,5 @@
-//! The rows of a transactional table, as plain ORC. Its own files will not do: they are named for write ids that the
-//! cluster's metastore has not given out, so Hive would not see them.
+//! The rows of a transactional table, as plain ORC for an export. Its own files will not do: they are named for write
+//! ids that the other metastore has not given out, so Hive would not see them.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -9,8 +9,9 @@ use skep_formats::acid::Deleted;
 use skep_hdfs::Status;
 use skep_types::{Field, StorageFormat};
 
+use super::compaction::{read_deleted, read_live_rows, whole_file};
+use super::{Directory, Snapshot, file_number};
 use crate::Session;
-use crate::transactional::{Directory, Snapshot, file_number, read_deleted, read_live_rows, whole_file};
 
 /// Of one table or partition.
 pub struct LiveRows {
