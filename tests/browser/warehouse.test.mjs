@@ -103,6 +103,19 @@ test('ORC and gzip files are decoded, and a damaged one is named', async (t) => 
   await page.getByRole('alert').getByText('cut.orc').waitFor();
 });
 
+for (const [format, summary, size] of [['PARQUET', 'UNCOMPRESSED', ' \\d+ B'], ['RCFILE', 'NONE', ' 3 B'], ['AVRO', 'NONE', ''], ['SEQUENCEFILE', 'NONE', '']]) {
+  test(`the viewer shows the rows and the layout of ${format}`, async (t) => {
+    const page = await openWorkbench(site, t);
+    await run(page, `CREATE TABLE packed STORED AS ${format} AS SELECT 7 AS n, '茶' AS word;\nSELECT count(n) FROM packed;`);
+    await file(page, '000000_0').click();
+    await page.getByText(`${format} · ${summary} · 1 row`).waitFor();
+    assert.deepEqual(await gridRows(page), [['7', '茶']]);
+    await button(page, 'Layout').click();
+    await page.getByRole('row', { name: new RegExp(`^word string${size}$`) }).waitFor();
+    await page.getByRole('row', { name: /^0 \d+ 1 [1-9]\d* B$/ }).waitFor();
+  });
+}
+
 test('a file dropped on the directory of a table is in the next query', async (t) => {
   const page = await openWorkbench(site, t);
   await run(page, 'CREATE TABLE drops (word STRING);');

@@ -1,7 +1,10 @@
 // The import wizard, and "Why is this NULL?".
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { useSite } from '../support/browser.mjs';
+import { DATA } from '../support/scripts.mjs';
 import { button, gridRows, openWorkbench, run, settled, treeItem, upload } from '../support/workbench.mjs';
 
 const site = useSite();
@@ -50,6 +53,28 @@ test('the wizard takes the columns of an ORC file from the file', async (context
   await run(page, 'select * from teas');
   assert.deepEqual(await gridRows(page), [['7', '{"from":["cn"]}']]);
 });
+
+for (const [file, format, query, rows] of [
+  ['from_hive/every_type.parquet', 'PARQUET', 'select s, w, mp from every_type where i = 3', [['茶叶', '1234567890123456789012.5000000000', '{"k":["a"],"j":null}']]],
+  ['from_hive/snappy.avro', 'AVRO', 'select s, de, st.x from snappy where i = 70000', [['茶', '12.50', '1']]],
+  ['from_arrow/zlib.orc', 'ORC', 'select count(n), max(s) from zlib', [['593', 'key0599']]],
+]) {
+  test(`the wizard makes a table of ${file}, and names a copy that is cut short`, async (context) => {
+    const [page, bytes] = [await openWorkbench(site, context), fs.readFileSync(path.join(DATA, file))];
+    const choose = (name, buffer) => page.getByRole('dialog').locator('input[type=file]').setInputFiles({ name, mimeType: '', buffer });
+    await button(page, 'Make a table from a file').click();
+    await choose(path.basename(file), bytes);
+    await page.getByText(`STORED AS ${format};`).waitFor();
+    await button(page, 'Create table').click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await run(page, query);
+    assert.deepEqual(await gridRows(page), rows);
+
+    await button(page, 'Make a table from a file').click();
+    await choose('cut', bytes.subarray(0, -30));
+    await page.getByRole('dialog').getByText(new RegExp(`Cannot read cut as ${format}`, 'i')).waitFor();
+  });
+}
 
 test('a NULL shows its line and cause, and the fix works', async (context) => {
   const page = await openWorkbench(site, context);

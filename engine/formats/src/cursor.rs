@@ -92,5 +92,5 @@ pub fn read_big_integer(bytes: &[u8]) -> Option<i128> {
 pub fn write_big_integer(value: i128, write_length: fn(i64, &mut Vec<u8>), out: &mut Vec<u8>) {
     let length = (128 - value.max(!value).leading_zeros() as usize) / 8 + 1;
     write_length(length as i64, out);
-    out.extend_from_slice(&value.to_be_bytes()[16 - length..]);
+    skep_types::bytes::append(out, &value.to_be_bytes()[16 - length..]);
 }

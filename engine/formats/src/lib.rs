@@ -107,12 +107,14 @@ pub fn encoder(format: &StorageFormat, fields: &[Field]) -> Result<Box<dyn Encod
     })
 }
 
-/// The schema and layout of an ORC, Parquet or Avro file. `None` for a file that does not begin as those do.
+/// The schema and layout of a file of any binary format. `None` for a file that does not begin as those do.
 pub fn describe(name: &str, bytes: Buffer) -> Result<Option<Description>> {
     let (format, description) = match bytes.as_slice() {
         [b'O', b'R', b'C', ..] => (orc::MAGIC, orc::describe(&bytes.into())),
         [b'P', b'A', b'R', b'1', ..] => (parquet::KIND, parquet::describe(&bytes.into())),
         [b'O', b'b', b'j', 1, ..] => (avro::KIND, avro::describe(bytes)),
+        head if hadoop::is_rc_file(head) => (hadoop::RC_FILE, hadoop::describe_rc_file(bytes)),
+        [b'S', b'E', b'Q', 6, ..] => (hadoop::SEQUENCE_FILE, hadoop::describe_sequence_file(bytes)),
         _ => return Ok(None),
     };
     description.map(Some).map_err(|cause| columnar::unreadable(format, name, &cause))

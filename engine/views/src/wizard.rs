@@ -24,12 +24,15 @@ pub async fn draft(session: &Session, file: &Location, choices: &ImportChoices) 
     let head = files.read_range(&uri, 0..SAMPLE_BYTES as u64 + 1).await?;
     let is_taken = |name: &str| session.metastore().table(&session.client.catalog.database, name).is_some();
     // Only a file that begins like one of these formats is read whole. Text may, too.
-    if !matches!(describe(uri.name(), head.clone().into()), Ok(None))
-        && let Ok(Some(found)) = describe(uri.name(), files.read(&uri).await?.into())
-        && let Some(format) =
-            ["ORC", "PARQUET", "AVRO"].into_iter().find(|it| found.format.serde.to_ascii_uppercase().contains(it))
-    {
-        return Ok(Draft::self_describing(file.name(), format, &found.fields, choices, &is_taken));
+    if !matches!(describe(uri.name(), head.clone().into()), Ok(None)) {
+        let found = match describe(uri.name(), files.read(&uri).await?.into()) {
+            Err(damage) if head.contains(&0) => return Err(damage),
+            found => found.ok().flatten().filter(|found| found.has_schema),
+        };
+        if let Some(found) = found {
+            let format = crate::catalog::format_name(&found.format);
+            return Ok(Draft::self_describing(file.name(), &format, &found.fields, choices, &is_taken));
+        }
     }
     Ok(Draft::new(file.name(), &head, choices, &is_taken))
 }

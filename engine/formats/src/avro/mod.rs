@@ -125,8 +125,8 @@ pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
     let header = file.read(Header::read).map_err(|cause| cause.to_string())?;
     while !file.is_empty() {
         let offset = file.position as u64;
-        let (rows, _) = next_block(&mut file, &header).map_err(|cause| cause.to_string())?;
-        parts.push(Part { offset, rows: rows as u64, field_bytes: Vec::new() });
+        let (rows, packed) = next_block(&mut file, &header).map_err(|cause| cause.to_string())?;
+        parts.push(Part { offset, rows: rows as u64, bytes: packed.len() as u64, field_bytes: Vec::new() });
     }
     let class = |name| format!("org.apache.hadoop.hive.{name}");
     let format = StorageFormat {
@@ -136,7 +136,13 @@ pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
         properties: Default::default(),
     };
     let compression = format!("{:?}", header.compression).to_uppercase();
-    Ok(Description { format, compression, fields: header.members.iter().map(Member::field).collect(), parts })
+    Ok(Description {
+        format,
+        compression,
+        fields: header.members.iter().map(Member::field).collect(),
+        has_schema: true,
+        parts,
+    })
 }
 
 pub struct AvroDecoder {

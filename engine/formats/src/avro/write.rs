@@ -15,7 +15,7 @@ pub fn write_long(value: i64, out: &mut Vec<u8>) {
 
 pub fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     write_long(bytes.len() as i64, out);
-    out.extend_from_slice(bytes);
+    skep_types::bytes::append(out, bytes);
 }
 
 pub fn write(column: &Column, schema: &Schema, row: usize, out: &mut Vec<u8>) -> io::Result<()> {

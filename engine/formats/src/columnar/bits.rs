@@ -6,7 +6,12 @@ const WINDOW: usize = 72;
 /// Appends `count` numbers of `width` bits. What `bytes` lacks reads as zero, and more than enough is faster.
 pub fn unpack<const HIGH_FIRST: bool>(bytes: &[u8], width: usize, count: usize, out: &mut Vec<i64>) {
     let start = out.len();
-    out.resize(start + count.next_multiple_of(8), 0);
+    // In wasm, filling memory is a call out of the module.
+    if count <= 64 {
+        super::lanes::repeat(0, count.next_multiple_of(8), out)
+    } else {
+        out.resize(start + count.next_multiple_of(8), 0)
+    }
     let groups = out[start..].as_chunks_mut().0;
     match width {
         0 => {}

@@ -31,9 +31,11 @@ impl Dictionary {
             }
             return Ok(self.entries.gather(&indexes.iter().map(|&index| index as u32).collect::<Vec<_>>()));
         };
-        for index in &mut indexes {
-            *index = *words.get(*index as usize).ok_or(ABSENT)?;
+        let (eights, rest) = indexes.as_chunks_mut::<8>();
+        for eight in eights {
+            replace(eight, words).ok_or(ABSENT)?;
         }
+        replace(rest, words).ok_or(ABSENT)?;
         Ok(match &self.entries.data {
             Data::Double(_) => indexes.into_iter().map(|bits| f64::from_bits(bits as u64)).collect::<Vec<_>>().into(),
             Data::Bytes(Strings { bytes, .. }) => {
@@ -43,6 +45,14 @@ impl Dictionary {
             _ => indexes.into(),
         })
     }
+}
+
+#[inline(always)]
+fn replace(indexes: &mut [i64], words: &[i64]) -> Option<()> {
+    for index in indexes {
+        *index = *words.get(*index as usize)?;
+    }
+    Some(())
 }
 
 /// The distinct values and each row's position among them, unless 80% of the first values are distinct.

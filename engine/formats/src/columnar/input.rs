@@ -3,7 +3,7 @@
 use arrow_buffer::Buffer;
 use skep_types::{Column, HiveType};
 
-use super::Damage;
+use super::{Damage, lanes};
 
 pub const CUT_SHORT: &str = "a stream ends before its last value";
 
@@ -96,10 +96,18 @@ impl Input {
     /// Floats or doubles, the lowest byte first.
     pub fn take_floats(&mut self, count: usize, ty: &HiveType) -> Result<Column, Damage> {
         let values: Vec<f64> = match ty {
-            HiveType::Float => self.take_chunks(count)?.iter().map(|&bytes| f32::from_le_bytes(bytes).into()).collect(),
-            _ => self.take_chunks(count)?.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect(),
+            HiveType::Float => lanes::collect(self.take_chunks(count)?, |bytes| f32::from_le_bytes(bytes).into()),
+            _ => lanes::collect(self.take_chunks(count)?, f64::from_le_bytes),
         };
         Ok(values.into())
+    }
+}
+
+/// The inverse of [`Input::take_floats`].
+pub fn write_floats(values: &[f64], ty: &HiveType, out: &mut Vec<u8>) {
+    match ty {
+        HiveType::Float => values.iter().for_each(|&value| out.extend_from_slice(&(value as f32).to_le_bytes())),
+        _ => values.iter().for_each(|value| out.extend_from_slice(&value.to_le_bytes())),
     }
 }
 

@@ -4,11 +4,13 @@ pub mod bits;
 pub mod dictionary;
 pub mod evolve;
 pub mod input;
+pub mod lanes;
 
 use arrow_buffer::BooleanBuffer;
 use skep_error::{Error, text};
+use skep_types::bytes::first_word;
 use skep_types::{
-    Batch, Column, Data, Field, HiveType, Lists, NULL_ROW, Ranges, Value, decimal, distinct_entries, set_rows,
+    Batch, Column, Data, Field, HiveType, Lists, NULL_ROW, Ranges, Strings, Value, decimal, distinct_entries, set_rows,
 };
 
 /// The cause of an unreadable file. Its name is added by [`unreadable`].
@@ -19,7 +21,7 @@ pub const MAX_DEPTH: usize = 100;
 
 /// Runs let a few bytes stand for any number of values, so the lists in one batch of rows need a limit.
 pub const MAX_BATCH_ITEMS: usize = 1 << 25;
-pub const TOO_MANY_ITEMS: &str = "the lists in 2,048 of its rows have more than 33 million items";
+pub const TOO_MANY_ITEMS: &str = "the lists in one batch of its rows have more than 33 million items";
 
 pub fn unreadable(format: &str, name: &str, cause: &Damage) -> Error {
     Error::runtime(format!("Cannot read {name} as {format}: {cause}")).with_hint(text!(
@@ -54,6 +56,8 @@ pub struct Description {
     pub format: crate::StorageFormat,
     pub compression: String,
     pub fields: Vec<Field>,
+    /// If not, only a table can say what its columns are, and `fields` are its records or cells as text.
+    pub has_schema: bool,
     /// Its stripes or row groups.
     pub parts: Vec<Part>,
 }
@@ -62,7 +66,8 @@ pub struct Description {
 pub struct Part {
     pub offset: u64,
     pub rows: u64,
-    /// The stored size of each field.
+    pub bytes: u64,
+    /// The stored size of each field, where fields are stored apart.
     pub field_bytes: Vec<u64>,
 }
 
@@ -113,8 +118,11 @@ pub fn extremes(column: &Column) -> Option<(usize, usize)> {
     let by_value = |a: &usize, b: &usize| column.compare_rows(*a, column, *b);
     match &column.data {
         Data::Long(values) => of(values.iter().copied()),
-        // The first byte settles most comparisons without a call.
-        Data::Bytes(strings) => of(strings.iter().map(|text| (text.first(), text))),
+        Data::Bytes(Strings { ranges, bytes }) => {
+            // The first word settles nearly every comparison, and most ties are one short string.
+            let rest = |range: &std::ops::Range<usize>| Some(&bytes[range.clone()]).filter(|text| text.len() > 8);
+            of(ranges.iter().map(|range| (first_word(bytes, range.clone()).swap_bytes(), rest(&range), range.len())))
+        }
         _ => (0..column.len()).min_by(by_value).zip((0..column.len()).max_by(by_value)),
     }
 }
@@ -122,9 +130,7 @@ pub fn extremes(column: &Column) -> Option<(usize, usize)> {
 /// Unscaled decimals, of which those with more digits than `precision` are NULL.
 pub fn decimals_within(values: Vec<i64>, precision: u8) -> Column {
     let limit = u64::try_from(decimal::pow10(precision)).unwrap_or(u64::MAX);
-    // No value is further from zero than one more than this.
-    let bits = values.iter().fold(0, |bits, value| bits | (value ^ value >> 63)) as u64;
-    if bits + 1 < limit {
+    if lanes::magnitude(&values) + 1 < limit {
         return values.into();
     }
     values.into_iter().map(|value| (value.unsigned_abs() < limit).then_some(value)).collect()
@@ -151,17 +157,4 @@ pub fn spread(dense: Column, present: &BooleanBuffer) -> Column {
     let mut rows = vec![NULL_ROW; present.len()];
     present.set_indices().zip(0..).for_each(|(place, row)| rows[place] = row);
     dense.gather(&rows)
-}
-
-/// A char column with its spaces, as files keep it. Any other column is unchanged.
-pub fn padded(column: Column, ty: &HiveType) -> Column {
-    if !matches!(ty, HiveType::Char(_)) {
-        return column;
-    }
-    let mut builder = skep_types::StringsBuilder::default();
-    for row in 0..column.len() {
-        skep_types::print::write_primitive(&column, ty, row, &mut builder.bytes);
-        builder.end_row();
-    }
-    builder.finish().with_nulls(column.nulls.as_ref())
 }

@@ -213,7 +213,7 @@ fn write_bare(column: &Column, ty: &HiveType, row: usize, out: &mut Vec<u8>) {
         }
         HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) | HiveType::Binary => {
             let text = column.strings().get(row);
-            out.extend_from_slice(text);
+            skep_types::bytes::append(out, text);
             out.resize(out.len() + padding(text, ty), b' ');
         }
         HiveType::Timestamp | HiveType::TimestampLocal(_) => write_timestamp(column.wide_at(row), out),

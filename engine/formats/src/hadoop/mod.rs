@@ -8,10 +8,15 @@ use std::io;
 
 use arrow_buffer::Buffer;
 use skep_types::writable::write_vlong;
+use skep_types::{Field, HiveType, StorageFormat};
 
-pub use self::rc_file::{RcDecoder, RcEncoder};
-pub use self::sequence_file::{COMPRESSION_TYPE_PROPERTY, SequenceDecoder, SequenceEncoder, sequence_file_text};
+pub use self::rc_file::{KIND as RC_FILE, RcDecoder, RcEncoder, describe as describe_rc_file, is_rc_file};
+pub use self::sequence_file::{
+    COMPRESSION_TYPE_PROPERTY, KIND as SEQUENCE_FILE, SequenceDecoder, SequenceEncoder,
+    describe as describe_sequence_file, sequence_file_text,
+};
 use crate::Codec;
+use crate::columnar::{Description, Part};
 use crate::cursor::{Cursor, invalid, size};
 use crate::markers::{Cut, Marker, Preamble};
 
@@ -55,7 +60,7 @@ fn write_int(value: usize, out: &mut Vec<u8>) {
 
 fn write_text(text: &[u8], out: &mut Vec<u8>) {
     write_vlong(text.len() as i64, out);
-    out.extend_from_slice(text);
+    skep_types::bytes::append(out, text);
 }
 
 /// The end of a header: the codec, the metadata and the marker.
@@ -83,6 +88,12 @@ impl Framing {
         write_int(metadata.len(), out);
         metadata.iter().flat_map(|(key, value)| [*key, value]).for_each(|text| write_text(text.as_bytes(), out));
         Preamble::new(header)
+    }
+
+    fn describe(&self, format: StorageFormat, names: impl Iterator<Item = String>, parts: Vec<Part>) -> Description {
+        let compression = self.codec.map_or("NONE".into(), |codec| format!("{codec:?}").to_uppercase());
+        let fields = names.map(|name| Field::new(name, HiveType::String)).collect();
+        Description { format, compression, fields, has_schema: false, parts }
     }
 
     fn skip_sync(&self, cursor: &mut Cursor) -> io::Result<()> {

@@ -10,12 +10,12 @@ use skep_types::writable::write_vlong;
 use skep_types::{BATCH_ROWS, Batch, Column, Field, HiveType, StorageFormat};
 
 use super::{CUT, Framing, lazy_binary, packed, write_int, write_sync, write_text};
-use crate::columnar::unreadable;
+use crate::columnar::{Damage, Description, Part, unreadable};
 use crate::cursor::{Cursor, Unread, invalid, size};
 use crate::markers::{self, Preamble};
 use crate::{Codec, Decoder, Encoder, Source, delimited};
 
-const KIND: &str = "RCFile";
+pub const KIND: &str = "RCFile";
 const MAGIC: &[u8] = b"RCF\x01";
 const COLUMN_COUNT: &str = "hive.io.rcfile.column.number";
 const GROUP_BYTES: usize = 4 << 20;
@@ -29,18 +29,71 @@ fn text_cells(format: &StorageFormat, fields: &[Field]) -> Result<Option<delimit
     }
 }
 
+pub fn is_rc_file(head: &[u8]) -> bool {
+    let mut cursor = Cursor(head);
+    cursor.eat(MAGIC) || eat_old_magic(&mut cursor)
+}
+
+/// The first RCFiles had a SequenceFile's header.
+fn eat_old_magic(cursor: &mut Cursor) -> bool {
+    cursor.eat(b"SEQ\x06") && cursor.text().is_ok_and(|class| class.ends_with(b"RCFile$KeyBuffer"))
+}
+
+fn open(source: &Source) -> Result<(Framing, Unread), Damage> {
+    markers::open(source, CUT, |cursor| read_header(cursor).map(|framing| (framing.clone(), framing.marker)))
+}
+
 fn read_header(cursor: &mut Cursor) -> io::Result<Framing> {
     if cursor.eat(MAGIC) {
         let is_compressed = cursor.byte()? != 0;
         return Framing::read(cursor, is_compressed);
     }
-    // The first RCFiles had a SequenceFile's header.
-    if !(cursor.eat(b"SEQ\x06") && cursor.text()?.ends_with(b"RCFile$KeyBuffer")) {
+    if !eat_old_magic(cursor) {
         return invalid("it does not begin with RCF");
     }
     cursor.text()?;
     let [is_compressed, _] = cursor.array()?;
     Framing::read(cursor, is_compressed != 0)
+}
+
+/// A number of rows, and for each column the lengths of its cells and those cells as they are stored.
+type Group = (usize, Vec<(Buffer, Buffer)>);
+
+fn next_group(file: &mut Unread, framing: &Framing) -> io::Result<Option<Group>> {
+    file.read(|cursor| framing.skip_sync(cursor))?;
+    if file.is_empty() {
+        return Ok(None);
+    }
+    let [_, _, stored_key_length] =
+        file.read(|cursor| Ok([cursor.int_size()?, cursor.int_size()?, cursor.int_size()?]))?;
+    let mut key = Unread::new(framing.expand(file.take(stored_key_length)?)?);
+    let (rows, mut columns) = (key.read(|cursor| cursor.vsize())?, Vec::new());
+    while !key.is_empty() {
+        let [length, _, lengths_size] = key.read(|cursor| Ok([cursor.vsize()?, cursor.vsize()?, cursor.vsize()?]))?;
+        columns.push((key.take(lengths_size)?, file.take(length)?));
+    }
+    let expected = framing.metadata.iter().find(|(name, _)| name == COLUMN_COUNT.as_bytes());
+    if expected.is_none_or(|(_, count)| count != columns.len().to_string().as_bytes()) {
+        return invalid("a row group does not have the columns that the header counts");
+    }
+    Ok(Some((rows, columns)))
+}
+
+pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
+    let ((framing, mut file), mut parts) = (open(&Source::whole("", bytes))?, Vec::new());
+    let mut offset = file.offset() as u64;
+    while let Some((rows, columns)) = next_group(&mut file, &framing).map_err(|cause| cause.to_string())? {
+        let field_bytes = columns.iter().map(|(_, cells)| cells.len() as u64).collect();
+        parts.push(Part { offset, rows: rows as u64, bytes: file.offset() as u64 - offset, field_bytes });
+        offset = file.offset() as u64;
+    }
+    let format = StorageFormat {
+        serde: "org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe".into(),
+        input_format: "org.apache.hadoop.hive.ql.io.RCFileInputFormat".into(),
+        ..StorageFormat::text()
+    };
+    let columns = parts.first().map_or(0, |part| part.field_bytes.len());
+    Ok(framing.describe(format, (0..columns).map(|at| format!("_col{at}")), parts))
 }
 
 /// What is left of one column of a group.
@@ -82,9 +135,7 @@ pub struct RcDecoder {
 
 impl RcDecoder {
     pub fn new(format: &StorageFormat, fields: &[Field], wanted: &[usize], source: Source) -> Result<Self> {
-        let opened =
-            markers::open(&source, CUT, |cursor| read_header(cursor).map(|framing| (framing.clone(), framing.marker)));
-        let (framing, file) = opened.map_err(|cause| unreadable(KIND, source.name, &cause))?;
+        let (framing, file) = open(&source).map_err(|cause| unreadable(KIND, source.name, &cause))?;
         Ok(Self {
             name: source.name.into(),
             file,
@@ -97,21 +148,8 @@ impl RcDecoder {
         })
     }
 
-    fn open_group(&mut self) -> io::Result<()> {
-        let [_, _, stored_key_length] =
-            self.file.read(|cursor| Ok([cursor.int_size()?, cursor.int_size()?, cursor.int_size()?]))?;
-        let mut key = Unread::new(self.framing.expand(self.file.take(stored_key_length)?)?);
-        self.rows_left = key.read(|cursor| cursor.vsize())?;
-        let mut stored: Vec<(Buffer, Buffer)> = Vec::new();
-        while !key.is_empty() {
-            let [length, _, lengths_size] =
-                key.read(|cursor| Ok([cursor.vsize()?, cursor.vsize()?, cursor.vsize()?]))?;
-            stored.push((key.take(lengths_size)?, self.file.take(length)?));
-        }
-        let expected = self.framing.metadata.iter().find(|(name, _)| name == COLUMN_COUNT.as_bytes());
-        if expected.is_none_or(|(_, count)| count != stored.len().to_string().as_bytes()) {
-            return invalid("a row group does not have the columns that the header counts");
-        }
+    fn open_group(&mut self, (rows, stored): Group) -> io::Result<()> {
+        self.rows_left = rows;
         let stripe = |(lengths, cells): &(Buffer, Buffer)| {
             let cells = Unread::new(self.framing.expand(cells.clone())?);
             Ok(Stripe { lengths: Unread::new(lengths.clone()), cells, ..Stripe::default() })
@@ -124,11 +162,8 @@ impl RcDecoder {
     fn read_batch(&mut self) -> io::Result<Option<Batch>> {
         while self.rows_left == 0 {
             self.last.0 = self.file.offset();
-            self.file.read(|cursor| self.framing.skip_sync(cursor))?;
-            if self.file.is_empty() {
-                return Ok(None);
-            }
-            self.open_group()?;
+            let Some(group) = next_group(&mut self.file, &self.framing)? else { return Ok(None) };
+            self.open_group(group)?;
         }
         let rows = self.rows_left.min(BATCH_ROWS);
         (self.rows_left, self.last.1) = (self.rows_left - rows, rows);

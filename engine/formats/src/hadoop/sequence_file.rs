@@ -8,7 +8,7 @@ use skep_types::writable::write_vlong;
 use skep_types::{BATCH_ROWS, Batch, Column, Field, StorageFormat};
 
 use super::{CUT, Framing, packed, write_int, write_sync, write_text};
-use crate::columnar::{Damage, unreadable};
+use crate::columnar::{Damage, Description, Part, unreadable};
 use crate::cursor::{Cursor, Unread, invalid};
 use crate::markers::{self, Preamble};
 use crate::properties::Properties;
@@ -18,7 +18,7 @@ use crate::{Codec, Decoder, Encoder, Source};
 /// Set on a [`StorageFormat`] to `RECORD`, `BLOCK` or `NONE`, it says what a SequenceFile compresses at a time.
 pub const COMPRESSION_TYPE_PROPERTY: &str = "mapreduce.output.fileoutputformat.compress.type";
 
-const KIND: &str = "SequenceFile";
+pub const KIND: &str = "SequenceFile";
 const MAGIC: &[u8] = b"SEQ\x06";
 const TEXT: &[u8] = b"org.apache.hadoop.io.Text";
 const BYTES: &[u8] = b"org.apache.hadoop.io.BytesWritable";
@@ -92,6 +92,22 @@ fn content<'a>(class: &[u8], written: &'a [u8]) -> io::Result<&'a [u8]> {
             String::from_utf8_lossy(class)
         )),
     }
+}
+
+/// Its parts are its compressed blocks, or else the whole file.
+pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
+    let (mut pairs, mut parts) = (Pairs::open(&Source::whole("", bytes))?, Vec::<Part>::new());
+    while pairs.next().map_err(|cause| cause.to_string())?.is_some() {
+        if parts.last().is_none_or(|part| pairs.has_blocks && part.offset != pairs.offset as u64) {
+            parts.push(Part { offset: pairs.offset as u64, rows: 0, bytes: 0, field_bytes: Vec::new() });
+        }
+        let last = parts.len() - 1;
+        (parts[last].rows, parts[last].bytes) = (parts[last].rows + 1, pairs.file.offset() as u64 - parts[last].offset);
+    }
+    let mut format = StorageFormat::text();
+    format.input_format = "org.apache.hadoop.mapred.SequenceFileInputFormat".into();
+    format.properties.insert("serialization.last.column.takes.rest".into(), "true".into());
+    Ok(pairs.framing.describe(format, ["value".into()].into_iter(), parts))
 }
 
 /// What `dfs -text` prints, if the file is a SequenceFile: each key, a tab and the value.

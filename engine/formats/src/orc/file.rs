@@ -124,11 +124,22 @@ pub fn describe(bytes: &FileBytes) -> Result<Description, Damage> {
                 field_bytes[field] += streams.iter().map(|(.., length)| length).sum::<u64>();
             }
         }
-        Ok(Part { offset: information.offset(), rows: information.number_of_rows(), field_bytes })
+        Ok(Part {
+            offset: information.offset(),
+            rows: information.number_of_rows(),
+            bytes: information.footer().end - information.offset(),
+            field_bytes,
+        })
     };
     let parts = file.stripes.iter().map(part).collect::<Result<_, Damage>>()?;
     let class = |name| format!("org.apache.hadoop.hive.ql.io.orc.Orc{name}");
     let [serde, input_format, output_format] = ["Serde", "InputFormat", "OutputFormat"].map(class);
     let format = StorageFormat { serde, input_format, output_format, properties: Default::default() };
-    Ok(Description { format, compression: CODEC_NAMES[file.compression.number].into(), fields: file.fields, parts })
+    Ok(Description {
+        format,
+        compression: CODEC_NAMES[file.compression.number].into(),
+        fields: file.fields,
+        has_schema: true,
+        parts,
+    })
 }

@@ -9,7 +9,7 @@ use super::read_runs::{Bits, Coding, Runs};
 use super::{TIMESTAMP_EPOCH, proto, read_decimals, schema};
 use crate::columnar::dictionary::Dictionary;
 use crate::columnar::input::Input;
-use crate::columnar::{Damage, MAX_BATCH_ITEMS, TOO_MANY_ITEMS, lists, spread};
+use crate::columnar::{Damage, MAX_BATCH_ITEMS, TOO_MANY_ITEMS, lanes, lists, spread};
 
 pub struct ColumnReader {
     ty: HiveType,
@@ -95,16 +95,14 @@ impl ColumnReader {
             Values::Integers(runs) => {
                 let (mut values, unused) =
                     (runs.take(count)?, if *ty == HiveType::Date { 32 } else { cast::unused_bits(ty) });
-                if unused > 0 {
-                    values.iter_mut().for_each(|value| *value = cast::wrap_integer(*value, unused));
-                }
+                lanes::wrap(&mut values, unused);
                 values.into()
             }
             Values::Floats(input) => input.take_floats(count, ty)?,
             Values::Strings { lengths, bytes } => strings(lengths, bytes, count, ty)?,
             Values::Dictionary { indexes, entries } => entries.look_up(indexes.take(count)?)?,
             Values::Decimals { unscaled, scales, precision, scale } => {
-                read_decimals::read(unscaled, &scales.take(count)?, *precision, *scale)?
+                read_decimals::read(unscaled, scales, count, *precision, *scale)?
             }
             Values::Timestamps { seconds, nanos, zone } => {
                 let epoch = zone.to_instant(i128::from(TIMESTAMP_EPOCH) * NANOS_PER_SECOND);

@@ -3,8 +3,8 @@
 use arrow_buffer::{BooleanBuffer, Buffer};
 
 use super::{BIT_WIDTHS, width_code};
-use crate::columnar::Damage;
 use crate::columnar::input::{CUT_SHORT, Input};
+use crate::columnar::{Damage, lanes};
 
 fn unpack(input: &mut Input, count: usize, width: u32, out: &mut Vec<i64>) -> Result<(), Damage> {
     input.unpack::<true>(width as usize, count, out)
@@ -60,8 +60,7 @@ pub struct Runs {
     spare: Vec<i64>,
 }
 
-#[inline]
-pub fn unzigzag(value: i64) -> i64 {
+fn unzigzag(value: i64) -> i64 {
     (value as u64 >> 1) as i64 ^ -(value & 1)
 }
 
@@ -86,6 +85,18 @@ impl Runs {
         Ok(values)
     }
 
+    /// Passes over `count` signed values, if they are full runs of `value`, as a decimal's scales mostly are.
+    pub fn skip_repeats(&mut self, value: u8, count: usize) -> bool {
+        // Steps, 512 values, the first value and a step of zero.
+        let run = [0xc1, 0xff, 2 * value, 0];
+        let runs = self.input.rest().as_chunks::<4>().0.get(..count / 512);
+        self.coding == (Coding::Integers { signed: true, version_2: true })
+            && self.spare.is_empty()
+            && count.is_multiple_of(512)
+            && runs.is_some_and(|runs| runs.iter().all(|other| *other == run))
+            && self.input.take(count / 512 * run.len()).is_ok()
+    }
+
     fn number(&mut self, signed: bool) -> Result<i64, Damage> {
         self.input.varint().map(|value| if signed { unzigzag(value as i64) } else { value as i64 })
     }
@@ -105,7 +116,7 @@ impl Runs {
         let start = out.len();
         if header >> 6 == 0 {
             let value = self.input.take((header >> 3) + 1)?.iter().fold(0, |value, &byte| value << 8 | i64::from(byte));
-            out.resize(start + (header & 7) + 3, if signed { unzigzag(value) } else { value });
+            lanes::repeat(if signed { unzigzag(value) } else { value }, (header & 7) + 3, out);
             return Ok(());
         }
         let (code, count) = (header >> 1 & 31, ((header & 1) << 8 | usize::from(self.input.byte()?)) + 1);
@@ -113,7 +124,7 @@ impl Runs {
             1 => {
                 unpack(&mut self.input, count, BIT_WIDTHS[code], out)?;
                 if signed {
-                    out[start..].iter_mut().for_each(|value| *value = unzigzag(*value));
+                    lanes::map(&mut out[start..], lanes::unzigzag);
                 }
                 Ok(())
             }
@@ -126,7 +137,7 @@ impl Runs {
     fn delta_run(&mut self, signed: bool, count: usize, code: usize, out: &mut Vec<i64>) -> Result<(), Damage> {
         let (first, step) = (self.number(signed)?, self.number(true)?);
         if code == 0 && step == 0 {
-            out.resize(out.len() + count, first);
+            lanes::repeat(first, count, out);
             return Ok(());
         }
         let fixed = if code == 0 { count } else { count.min(2) };

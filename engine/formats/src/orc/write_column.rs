@@ -6,8 +6,8 @@ use skep_types::{Column, Data, Direction, HiveType, sorted_rows};
 use super::compression::Compression;
 use super::statistics::Summary;
 use super::{TIMESTAMP_EPOCH, proto, schema, write_runs};
-use crate::columnar::input::{write_varint, zigzag};
-use crate::columnar::{dictionary, padded, without_nulls};
+use crate::columnar::input::{write_floats, write_varint, zigzag};
+use crate::columnar::{dictionary, without_nulls};
 
 pub struct StripeWriter<'a> {
     pub compression: Compression,
@@ -58,14 +58,10 @@ impl StripeWriter<'_> {
             (Data::Boolean(bits), _) => self.stream(proto::DATA, &write_runs::bits(bits)),
             (Data::Long(values), HiveType::TinyInt) => self.small_integers(values),
             (Data::Long(values), _) => self.integers(proto::DATA, values, true),
-            (Data::Double(values), HiveType::Float) => {
-                self.stream(
-                    proto::DATA,
-                    &values.iter().flat_map(|&value| (value as f32).to_le_bytes()).collect::<Vec<_>>(),
-                );
-            }
             (Data::Double(values), _) => {
-                self.stream(proto::DATA, &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>());
+                let mut bytes = Vec::new();
+                write_floats(values, ty, &mut bytes);
+                self.stream(proto::DATA, &bytes);
             }
             (Data::Wide(instants), _) => {
                 let (seconds, nanos): (Vec<i64>, Vec<i64>) =
@@ -100,7 +96,9 @@ impl StripeWriter<'_> {
     }
 
     fn strings(&mut self, kind: u32, column: &Column) {
-        self.stream(kind, &column.strings().iter().collect::<Vec<_>>().concat());
+        let mut bytes = Vec::with_capacity(column.strings().ranges.total_length());
+        column.strings().iter().for_each(|text| skep_types::bytes::append(&mut bytes, text));
+        self.stream(kind, &bytes);
         self.lengths(&column.strings().ranges);
     }
 
@@ -130,4 +128,17 @@ fn split_timestamp(instant: i128) -> (i64, i64) {
     let zeros = (2..=8).take_while(|&zeros| nanos != 0 && nanos % 10i64.pow(zeros) == 0).last().unwrap_or(0);
     nanos = (nanos / 10i64.pow(zeros)) << 3 | i64::from(zeros.saturating_sub(1));
     (seconds - TIMESTAMP_EPOCH, nanos)
+}
+
+/// A char column with its spaces, as ORC keeps it. Any other column is unchanged.
+fn padded(column: Column, ty: &HiveType) -> Column {
+    if !matches!(ty, HiveType::Char(_)) {
+        return column;
+    }
+    let mut builder = skep_types::StringsBuilder::default();
+    for row in 0..column.len() {
+        skep_types::print::write_primitive(&column, ty, row, &mut builder.bytes);
+        builder.end_row();
+    }
+    builder.finish().with_nulls(column.nulls.as_ref())
 }

@@ -2,9 +2,9 @@
 
 use arrow_buffer::Buffer;
 
-use crate::columnar::bits::{pack, padded, unpack};
+use crate::columnar::bits::{pack, unpack};
 use crate::columnar::input::{Input, write_varint};
-use crate::columnar::{Damage, MAX_BATCH_ITEMS};
+use crate::columnar::{Damage, MAX_BATCH_ITEMS, lanes};
 
 pub const PLAIN: i32 = 0;
 pub const PLAIN_DICTIONARY: i32 = 2;
@@ -18,6 +18,10 @@ pub const SPLIT_BYTES: i32 = 9;
 /// The bits that the numbers up to `max` need.
 pub fn width_of(max: u32) -> usize {
     (u32::BITS - max.leading_zeros()) as usize
+}
+
+fn little_endian(bytes: &[u8]) -> i64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | i64::from(byte))
 }
 
 /// Runs of one number, mixed with runs of packed numbers.
@@ -42,7 +46,7 @@ impl Runs {
         while self.left == 0 {
             let header = self.input.varint()? as u32 as usize;
             (self.left, self.repeated) = match header & 1 {
-                0 => (header >> 1, Some(i64::from_le_bytes(padded(self.input.take(self.width.div_ceil(8))?, 0)))),
+                0 => (header >> 1, Some(little_endian(self.input.take(self.width.div_ceil(8))?))),
                 _ => ((header >> 1).saturating_mul(8), None),
             };
         }
@@ -67,7 +71,7 @@ impl Runs {
             let wanted = self.left.min(count - values.len());
             let taken = match self.repeated {
                 Some(number) => {
-                    values.resize(values.len() + wanted, number);
+                    lanes::repeat(number, wanted, &mut values);
                     wanted
                 }
                 None => {

@@ -74,9 +74,10 @@ pub fn describe(bytes: &FileBytes) -> Result<Description, Damage> {
     let (file, mut parts) = (File::open(bytes)?.0, Vec::new());
     for group in file.row_groups() {
         let stored = |at| u64::from(chunk_metadata(group, at).number(chunk::STORED_BYTES).unwrap_or(0) as u32);
-        let field_bytes = file.root.children.iter().map(|child| child.chunks.clone().map(stored).sum()).collect();
+        let field_bytes: Vec<u64> =
+            file.root.children.iter().map(|child| child.chunks.clone().map(stored).sum()).collect();
         let (offset, rows) = (chunk_start(chunk_metadata(group, 0)), group.size(row_group::ROWS)? as u64);
-        parts.push(Part { offset, rows, field_bytes });
+        parts.push(Part { offset, rows, bytes: field_bytes.iter().sum(), field_bytes });
     }
     let codec = file.row_groups().first().and_then(|group| chunk_metadata(group, 0).number(chunk::CODEC));
     let compression = CODEC_NAMES.get(codec.unwrap_or(0) as usize).ok_or("its codec is unknown")?.to_string();
@@ -84,5 +85,5 @@ pub fn describe(bytes: &FileBytes) -> Result<Description, Damage> {
     let [serde, input_format, output_format] =
         ["serde.ParquetHiveSerDe", "MapredParquetInputFormat", "MapredParquetOutputFormat"].map(class);
     let format = StorageFormat { serde, input_format, output_format, properties: Default::default() };
-    Ok(Description { format, compression, fields: file.fields, parts })
+    Ok(Description { format, compression, fields: file.fields, has_schema: true, parts })
 }

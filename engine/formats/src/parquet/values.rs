@@ -1,6 +1,7 @@
 //! The values of a page, between their physical type and Hive's.
 
 use arrow_buffer::{BooleanBuffer, Buffer};
+use skep_types::bytes::append;
 use skep_types::temporal::{self, NANOS_PER_DAY, Zone};
 use skep_types::{Column, Data, HiveType, Ranges, Strings, StringsBuilder, cast, decimal};
 
@@ -9,8 +10,8 @@ use super::schema::{Leaf, Physical};
 use crate::codec::MAX_EXPANDED_BYTES;
 use crate::columnar::bits::unpack;
 use crate::columnar::dictionary::Dictionary;
-use crate::columnar::input::{CUT_SHORT, Input};
-use crate::columnar::{Damage, decimals_within};
+use crate::columnar::input::{CUT_SHORT, Input, write_floats};
+use crate::columnar::{Damage, decimals_within, lanes};
 use crate::cursor::read_big_integer;
 
 /// The Julian day of 1970-01-01. An `Int96` is nanoseconds into a day, and then that day.
@@ -51,7 +52,7 @@ impl Values {
             (encodings::DELTAS, Physical::Int32 | Physical::Int64) => {
                 let mut values = read_deltas(&mut input, entries)?;
                 if leaf.physical == Physical::Int32 {
-                    values.iter_mut().for_each(|value| *value = (*value as i32).into());
+                    lanes::wrap(&mut values, 32);
                 }
                 Self::Decoded(from_integers(values, leaf))
             }
@@ -86,13 +87,10 @@ impl Values {
 pub fn read_plain(input: &mut Input, count: usize, leaf: &Leaf, zone: &Zone) -> Result<Column, Damage> {
     Ok(match (leaf.physical, &leaf.ty) {
         (Physical::Boolean, _) => BooleanBuffer::new(input.take_shared(count.div_ceil(8))?, 0, count).into(),
-        (Physical::Int32, _) => from_integers(
-            input.take_chunks(count)?.iter().map(|&bytes| i32::from_le_bytes(bytes).into()).collect(),
-            leaf,
-        ),
-        (Physical::Int64, _) => {
-            from_integers(input.take_chunks(count)?.iter().map(|&bytes| i64::from_le_bytes(bytes)).collect(), leaf)
+        (Physical::Int32, _) => {
+            from_integers(lanes::collect(input.take_chunks(count)?, |bytes| i32::from_le_bytes(bytes).into()), leaf)
         }
+        (Physical::Int64, _) => from_integers(lanes::collect(input.take_chunks(count)?, i64::from_le_bytes), leaf),
         (Physical::Float | Physical::Double, ty) => input.take_floats(count, ty)?,
         (Physical::Int96, _) => {
             let instant =
@@ -107,7 +105,7 @@ pub fn read_plain(input: &mut Input, count: usize, leaf: &Leaf, zone: &Zone) -> 
         (Physical::FixedBytes, &HiveType::Decimal { precision, .. }) if (1..=8).contains(&leaf.length) => {
             let (mut values, unused) = (Vec::new(), 64 - 8 * leaf.length as u32);
             unpack::<true>(input.take(count.saturating_mul(leaf.length))?, 8 * leaf.length, count, &mut values);
-            values.iter_mut().for_each(|value| *value = cast::wrap_integer(*value, unused));
+            lanes::wrap(&mut values, unused);
             decimals_within(values, precision)
         }
         (Physical::FixedBytes, _) => {
@@ -120,8 +118,7 @@ pub fn read_plain(input: &mut Input, count: usize, leaf: &Leaf, zone: &Zone) -> 
 
 fn from_integers(mut values: Vec<i64>, leaf: &Leaf) -> Column {
     if let HiveType::TinyInt | HiveType::SmallInt = leaf.ty {
-        let unused = cast::unused_bits(&leaf.ty);
-        values.iter_mut().for_each(|value| *value = cast::wrap_integer(*value, unused));
+        lanes::wrap(&mut values, cast::unused_bits(&leaf.ty));
     }
     match leaf.ty {
         HiveType::Timestamp => {
@@ -179,19 +176,21 @@ fn read_delta_strings(input: &mut Input, encoding: i32, most: usize) -> Result<S
 pub fn write(column: &Column, leaf: &Leaf, out: &mut Vec<u8>) {
     match leaf.physical {
         Physical::Boolean => out.extend_from_slice(&column.booleans().sliced()[..column.len().div_ceil(8)]),
-        Physical::Int32 => out.extend(column.longs().iter().flat_map(|&value| (value as i32).to_le_bytes())),
-        Physical::Int64 => out.extend(column.longs().iter().flat_map(|value| value.to_le_bytes())),
-        Physical::Float => out.extend(column.doubles().iter().flat_map(|&value| (value as f32).to_le_bytes())),
-        Physical::Double => out.extend(column.doubles().iter().flat_map(|value| value.to_le_bytes())),
+        Physical::Int32 => {
+            column.longs().iter().for_each(|&value| out.extend_from_slice(&(value as i32).to_le_bytes()))
+        }
+        Physical::Int64 => column.longs().iter().for_each(|value| out.extend_from_slice(&value.to_le_bytes())),
+        Physical::Float | Physical::Double => write_floats(column.doubles(), &leaf.ty, out),
         Physical::Int96 => column.wides().iter().for_each(|instant| {
             out.extend((instant.rem_euclid(NANOS_PER_DAY) as i64).to_le_bytes());
             out.extend(((instant.div_euclid(NANOS_PER_DAY) + JULIAN_EPOCH) as i32).to_le_bytes());
         }),
-        Physical::FixedBytes => (0..column.len())
-            .for_each(|row| out.extend_from_slice(&column.wide_at(row).to_be_bytes()[16 - leaf.length..])),
+        Physical::FixedBytes => {
+            (0..column.len()).for_each(|row| append(out, &column.wide_at(row).to_be_bytes()[16 - leaf.length..]))
+        }
         Physical::Bytes => column.strings().iter().for_each(|bytes| {
-            out.extend((bytes.len() as u32).to_le_bytes());
-            out.extend_from_slice(bytes);
+            out.extend_from_slice(&(bytes.len() as u32).to_le_bytes());
+            append(out, bytes);
         }),
     }
 }

@@ -10,7 +10,7 @@ use super::schema::{self, Element, Leaf, Node, Physical, Shape};
 use super::thrift::Thrift::{self, Absent, Int, List, Long, Struct};
 use super::thrift::{chunk, file_metadata, page, row_group, statistics};
 use super::{MAGIC, WRITER_ZONE, values};
-use crate::columnar::{Bound, Pending, dictionary, extremes, padded};
+use crate::columnar::{Bound, Pending, dictionary, extremes};
 use crate::cursor::uncompressible;
 use crate::properties::Properties;
 use crate::raw_codec::RawCodec;
@@ -18,8 +18,7 @@ use crate::{Codec, Encoder};
 
 pub struct ParquetEncoder {
     elements: Vec<Thrift>,
-    /// With the table's types, which tell char from string.
-    fields: Vec<(Node, HiveType)>,
+    fields: Vec<Node>,
     /// For each chunk, the names from the root down to it.
     paths: Vec<Vec<Thrift>>,
     /// A position in `CODEC_NAMES`.
@@ -54,7 +53,7 @@ impl ParquetEncoder {
         let root = Element::read(&mut &elements[..], 0, 0).map_err(Error::runtime)?;
         let nodes = root.children.iter().map(|child| child.node(0, 0, &HiveType::Void));
         Ok(Self {
-            fields: nodes.zip(crate::types_of(fields)).collect(),
+            fields: nodes.collect(),
             paths: paths(&elements),
             elements,
             codec,
@@ -75,18 +74,14 @@ impl ParquetEncoder {
         let entries: Vec<Entry> =
             (0..batch.rows as u32).map(|row| Entry { row, definition: 0, repetition: 0 }).collect();
         let (mut levels, mut chunks, mut bytes) = (Vec::new(), Vec::new(), 0);
-        for (column, (node, ty)) in batch.columns.iter().zip(&self.fields) {
-            if ty.is_primitive() && column.nulls.is_none() {
-                levels.push(Levels {
-                    definitions: Vec::new(),
-                    repetitions: Vec::new(),
-                    values: padded(column.clone(), ty),
-                });
+        for (column, node) in batch.columns.iter().zip(&self.fields) {
+            if node.ty.is_primitive() && column.nulls.is_none() {
+                levels.push(Levels { definitions: Vec::new(), repetitions: Vec::new(), values: column.clone() });
             } else {
-                shred(node, column, ty, entries.clone(), &mut levels)?;
+                shred(node, column, entries.clone(), &mut levels)?;
             }
         }
-        let leaves: Vec<Leaf> = self.fields.iter().flat_map(|(node, _)| leaves(node)).cloned().collect();
+        let leaves: Vec<Leaf> = self.fields.iter().flat_map(leaves).cloned().collect();
         for (leaf, levels) in leaves.iter().zip(levels) {
             let (start, metadata) = (self.position(), self.write_chunk(leaf, &levels)?);
             bytes += metadata.number(chunk::PLAIN_BYTES).unwrap_or(0);
@@ -235,7 +230,7 @@ fn paths(elements: &[Thrift]) -> Vec<Vec<Thrift>> {
 }
 
 /// Appends the levels and values of each leaf of `node`.
-fn shred(node: &Node, column: &Column, ty: &HiveType, mut entries: Vec<Entry>, out: &mut Vec<Levels>) -> Result<()> {
+fn shred(node: &Node, column: &Column, mut entries: Vec<Entry>, out: &mut Vec<Levels>) -> Result<()> {
     for entry in entries.iter_mut().filter(|entry| entry.row != NULL_ROW) {
         if !column.is_null(entry.row as usize) {
             entry.definition = node.defined;
@@ -249,11 +244,11 @@ fn shred(node: &Node, column: &Column, ty: &HiveType, mut entries: Vec<Entry>, o
         Shape::Leaf(_) => {
             let rows: Vec<u32> = entries.iter().map(|entry| entry.row).filter(|&row| row != NULL_ROW).collect();
             let (definitions, repetitions) = entries.iter().map(|entry| (entry.definition, entry.repetition)).unzip();
-            out.push(Levels { definitions, repetitions, values: padded(column.gather(&rows), ty) });
+            out.push(Levels { definitions, repetitions, values: column.gather(&rows) });
         }
         Shape::Struct(members) => {
-            for ((member, column), ty) in members.iter().zip(column.members()).zip(ty.child_types()) {
-                shred(member, column, &ty, entries.clone(), out)?;
+            for (member, column) in members.iter().zip(column.members()) {
+                shred(member, column, entries.clone(), out)?;
             }
         }
         Shape::List(item) => {
@@ -266,7 +261,7 @@ fn shred(node: &Node, column: &Column, ty: &HiveType, mut entries: Vec<Entry>, o
                     Entry { row: row as u32, definition: node.defined + 1, repetition }
                 }));
             }
-            shred(item, &column.lists().items, &ty.child_types()[0], items, out)?;
+            shred(item, &column.lists().items, items, out)?;
         }
     }
     Ok(())
