@@ -1,5 +1,6 @@
 //! The list of targets.
 
+mod formats;
 mod hql;
 mod lesson;
 mod shell;
@@ -15,4 +16,20 @@ pub const TARGETS: &[Target] = &[
     Target { name: "lesson", seeds: lesson::seeds, check: lesson::check, rounds: 60 },
     Target { name: "wizard", seeds: wizard::seeds, check: wizard::check, rounds: 200 },
     Target { name: "workspace", seeds: workspace::seeds, check: workspace::check, rounds: 100 },
+    Target { name: "orc", seeds: || formats::ORC.seeds(), check: |file| formats::ORC.check(file), rounds: 500 },
+    Target {
+        name: "parquet",
+        seeds: || formats::PARQUET.seeds(),
+        check: |file| formats::PARQUET.check(file),
+        rounds: 500,
+    },
+    Target { name: "avro", seeds: || formats::AVRO.seeds(), check: |file| formats::AVRO.check(file), rounds: 500 },
+    Target {
+        name: "sequencefile",
+        seeds: || formats::SEQUENCE.seeds(),
+        check: |file| formats::SEQUENCE.check(file),
+        rounds: 500,
+    },
+    Target { name: "rcfile", seeds: || formats::RC.seeds(), check: |file| formats::RC.check(file), rounds: 500 },
+    Target { name: "text", seeds: || formats::TEXT.seeds(), check: |file| formats::TEXT.check(file), rounds: 500 },
 ];
