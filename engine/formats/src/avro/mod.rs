@@ -81,6 +81,7 @@ impl Compression {
 
 #[derive(Default)]
 struct Header {
+    json: String,
     members: Vec<Member>,
     compression: Compression,
     marker: Marker,
@@ -94,7 +95,10 @@ impl Header {
         let mut header = Self::default();
         cursor.avro_items(&mut |cursor| {
             match (cursor.avro_bytes()?, cursor.avro_bytes()?) {
-                (b"avro.schema", json) => header.members = schema::parse_record(json).or_else(invalid)?,
+                (b"avro.schema", json) => {
+                    header.members = schema::parse_record(json).or_else(invalid)?;
+                    header.json = String::from_utf8_lossy(json).into_owned();
+                }
                 (b"avro.codec", name) => header.compression = Compression::named(name)?,
                 _ => {}
             }
@@ -129,12 +133,13 @@ pub fn describe(bytes: Buffer) -> Result<Description, Damage> {
         parts.push(Part { offset, rows: rows as u64, bytes: packed.len() as u64, field_bytes: Vec::new() });
     }
     let class = |name| format!("org.apache.hadoop.hive.{name}");
-    let format = StorageFormat {
+    let mut format = StorageFormat {
         serde: class("serde2.avro.AvroSerDe"),
         input_format: class("ql.io.avro.AvroContainerInputFormat"),
         output_format: class("ql.io.avro.AvroContainerOutputFormat"),
         properties: Default::default(),
     };
+    format.properties.insert(SCHEMA_PROPERTY.into(), header.json);
     let compression = format!("{:?}", header.compression).to_uppercase();
     Ok(Description {
         format,

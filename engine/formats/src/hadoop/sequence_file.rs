@@ -12,7 +12,7 @@ use crate::columnar::{Damage, Description, Part, unreadable};
 use crate::cursor::{Cursor, Unread, invalid};
 use crate::markers::{self, Preamble};
 use crate::properties::Properties;
-use crate::text::{LinePrinter, LineReader, Records};
+use crate::text::{LinePrinter, LineReader, Records, in_file};
 use crate::{Codec, Decoder, Encoder, Source};
 
 /// Set on a [`StorageFormat`] to `RECORD`, `BLOCK` or `NONE`, it says what a SequenceFile compresses at a time.
@@ -175,7 +175,8 @@ impl SequenceDecoder {
 impl Decoder for SequenceDecoder {
     fn next_batch(&mut self) -> Result<Option<Batch>> {
         let records = self.next_records().map_err(|cause| unreadable(KIND, &self.name, &cause.to_string().into()))?;
-        (!self.offsets.is_empty()).then(|| self.reader.parse(&mut records.into_lines())).transpose()
+        let batch = (!self.offsets.is_empty()).then(|| self.reader.parse(&mut records.into_lines()));
+        batch.transpose().map_err(|error| in_file(error, &self.name))
     }
 
     fn row_offsets(&mut self) -> Column {

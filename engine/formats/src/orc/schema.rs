@@ -112,8 +112,10 @@ fn unflatten(list: &[proto::Type], next: &mut u32, depth: usize) -> Result<HiveT
             (precision @ ..=38, scale) if scale <= precision => HiveType::decimal(precision as u8, scale as u8),
             _ => return Err(MALFORMED.into()),
         },
-        (VARCHAR, []) => HiveType::Varchar(node.maximum_length()),
-        (CHAR, []) => HiveType::Char(node.maximum_length()),
+        (VARCHAR, []) if (1..=65_535).contains(&node.maximum_length()) => HiveType::Varchar(node.maximum_length()),
+        (CHAR, []) if (1..=255).contains(&node.maximum_length()) => HiveType::Char(node.maximum_length()),
+        // Other writers allow lengths that Hive does not.
+        (VARCHAR | CHAR, []) => HiveType::String,
         (INSTANT, []) => HiveType::TimestampLocal("UTC".into()),
         (kind, []) => SIMPLE.iter().find(|simple| simple.0 == kind).ok_or(MALFORMED)?.1.clone(),
         _ => return Err(MALFORMED.into()),

@@ -64,9 +64,12 @@ impl Runs {
     }
 
     pub fn take(&mut self, count: usize) -> Result<Vec<i64>, Damage> {
-        let mut values = Vec::with_capacity(count.min(1 << 16) + 16);
+        let mut values = Vec::with_capacity(count.min(1 << 16) + 80);
         values.append(&mut self.spare);
         while values.len() < count {
+            if self.left == 0 && self.take_short_runs(count, &mut values)? {
+                continue;
+            }
             self.open_run()?;
             let wanted = self.left.min(count - values.len());
             let taken = match self.repeated {
@@ -88,6 +91,28 @@ impl Runs {
         self.spare.extend_from_slice(&values[count..]);
         values.truncate(count);
         Ok(values)
+    }
+
+    /// Some writers never pack, so that nearly every number is a run. Takes those runs that have a header of one byte,
+    /// until there are `count` values or a few more. Gives whether there was one.
+    fn take_short_runs(&mut self, count: usize, values: &mut Vec<i64>) -> Result<bool, Damage> {
+        const NOT_SHORT: u64 = 0x81;
+        let (bytes, run_bytes) = (self.input.rest(), 1 + self.width.div_ceil(8));
+        let (mask, mut at) = (u64::MAX >> (64 - 8 * run_bytes) >> 8, 0);
+        while values.len() < count
+            && let Some(run) = bytes.get(at..at + 8).and_then(<[u8]>::first_chunk).map(|&run| u64::from_le_bytes(run))
+            && run & NOT_SHORT == 0
+        {
+            let (length, number) = (usize::from(run as u8 >> 1), (run >> 8 & mask) as i64);
+            let end = values.len() + length;
+            values.extend_from_slice(&[number; 8]);
+            if length > 8 {
+                lanes::repeat(number, length - 8, values);
+            }
+            values.truncate(end);
+            at += run_bytes;
+        }
+        Ok(!self.input.take(at)?.is_empty())
     }
 
     /// Has the last numbers that were taken come again.

@@ -8,7 +8,7 @@ use skep_error::{Error, Result, text};
 use skep_types::{Batch, Column, Field, StorageFormat};
 
 pub use self::lines::{Lines, Records};
-pub use self::serde::{LineParser, LinePrinter, LineReader, LineWriter, serde_error};
+pub use self::serde::{LineParser, LinePrinter, LineReader, LineWriter, in_file, serde_error};
 
 use crate::properties::Properties;
 use crate::{Codec, Decoder, Encoder, Source};
@@ -26,6 +26,7 @@ pub fn is_splittable(format: &StorageFormat, name: &str) -> bool {
 }
 
 pub struct TextDecoder {
+    name: String,
     reader: LineReader,
     lines: Lines,
     /// Where `lines` begins in the file.
@@ -45,7 +46,13 @@ impl TextDecoder {
         if let Some(starts) = source.starts {
             lines.keep_starting_in(starts);
         }
-        Ok(Self { reader: LineReader::new(format, fields, wanted)?, last: lines.clone(), lines, offset: source.offset })
+        Ok(Self {
+            name: source.name.into(),
+            reader: LineReader::new(format, fields, wanted)?,
+            last: lines.clone(),
+            lines,
+            offset: source.offset,
+        })
     }
 }
 
@@ -67,7 +74,7 @@ impl Decoder for TextDecoder {
             return Ok(None);
         }
         self.last = self.lines.clone();
-        let batch = self.reader.parse(&mut self.lines)?;
+        let batch = self.reader.parse(&mut self.lines).map_err(|error| in_file(error, &self.name))?;
         self.last.end = self.lines.position;
         Ok(Some(batch))
     }

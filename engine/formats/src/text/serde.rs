@@ -21,8 +21,18 @@ pub trait LineWriter {
     fn write_row(&mut self, columns: &[Column], row: usize, out: &mut Vec<u8>) -> Result<()>;
 }
 
+const SERDE_EXCEPTION: &str = "org.apache.hadoop.hive.serde2.SerDeException";
+
 pub fn serde_error(message: impl std::fmt::Display) -> Error {
-    Error::runtime(format!("org.apache.hadoop.hive.serde2.SerDeException: {message}"))
+    Error::runtime(format!("{SERDE_EXCEPTION}: {message}"))
+}
+
+/// Adds to a [`serde_error`] the file whose row caused it.
+pub fn in_file(error: Error, name: &str) -> Error {
+    if name.is_empty() || !error.message().starts_with(SERDE_EXCEPTION) {
+        return error;
+    }
+    Error::runtime(format!("{} (in {name})", error.message())).with_hint(error.hint().cloned())
 }
 
 enum SerDe {
