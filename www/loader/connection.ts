@@ -54,17 +54,17 @@ function announcePresence(name: string): Promise<(() => void) | undefined> {
 }
 
 export class Connection {
-  private readonly memory = new Memory();
-  private readonly pending = new Map<number, Pending>();
-  private worker: Worker | undefined;
+  readonly #memory = new Memory();
+  readonly #pending = new Map<number, Pending>();
+  #worker: Worker | undefined;
   /** Where the user's scripts run. */
-  private frame: Element | undefined;
-  private lastId = 0;
+  #frame: Element | undefined;
+  #lastId = 0;
   /** All that the next coordinator needs of the session; see engine/wasm/src/keepsake.rs. */
-  private readonly state = new Map<string | number, ArrayBuffer>();
-  private leave: (() => void) | undefined;
-  private deadline: number | undefined;
-  private closed = false;
+  readonly #state = new Map<string | number, ArrayBuffer>();
+  #leave: (() => void) | undefined;
+  #deadline: number | undefined;
+  #closed = false;
 
   private constructor(
     private readonly engine: Engine,
@@ -74,12 +74,12 @@ export class Connection {
 
   static async open(engine: Engine, settings: Settings, onStorage?: (news: StorageNews) => void): Promise<Connection> {
     const connection = new Connection(engine, settings, onStorage);
-    if (settings.storage === 'indexeddb') connection.leave = await announcePresence(`skep/${settings.name}`);
+    if (settings.storage === 'indexeddb') connection.#leave = await announcePresence(`skep/${settings.name}`);
     try {
       await connection.call('open');
     } catch (error) {
-      connection.stop(error);
-      connection.leave?.();
+      connection.#stop(error);
+      connection.#leave?.();
       throw error;
     }
     return connection;
@@ -87,82 +87,82 @@ export class Connection {
 
   async call<Reply, Event = never>(call: unknown, options: CallOptions<Event> = {}): Promise<Reply> {
     const { signal, onEvent, transfer = [] } = options;
-    if (this.closed) throw new Error('This Skep session is closed');
+    if (this.#closed) throw new Error('This Skep session is closed');
     signal?.throwIfAborted();
-    const id = ++this.lastId;
-    this.worker ??= this.start();
-    this.worker.postMessage({ call: [id, call] }, transfer);
-    const cancel = () => this.cancel(id);
+    const id = ++this.#lastId;
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ call: [id, call] }, transfer);
+    const cancel = () => this.#cancel(id);
     signal?.addEventListener('abort', cancel);
     try {
-      return await new Promise<Reply>((resolve, reject) => this.pending.set(id, { resolve, reject, signal, onEvent }));
+      return await new Promise<Reply>((resolve, reject) => this.#pending.set(id, { resolve, reject, signal, onEvent }));
     } finally {
       signal?.removeEventListener('abort', cancel);
-      this.pending.delete(id);
+      this.#pending.delete(id);
     }
   }
 
   /** An idle session first drops its temporary tables. */
   async close() {
-    const farewell = this.worker && this.pending.size === 0 ? this.call('close') : undefined;
-    this.closed = true;
+    const farewell = this.#worker && this.#pending.size === 0 ? this.call('close') : undefined;
+    this.#closed = true;
     try {
       await farewell;
     } finally {
-      this.stop(new Error('This Skep session was closed'));
-      this.leave?.();
+      this.#stop(new Error('This Skep session was closed'));
+      this.#leave?.();
     }
   }
 
-  private start(): Worker {
+  #start(): Worker {
     const worker = this.engine.spare ?? newCoordinator(this.engine.script);
     this.engine.spare = undefined;
-    worker.onmessage = (event: MessageEvent<Notice>) => this.receive(event.data);
-    worker.onerror = () => this.stop(new Error(NO_WORKER));
+    worker.onmessage = (event: MessageEvent<Notice>) => this.#receive(event.data);
+    worker.onerror = () => this.#stop(new Error(NO_WORKER));
     const { module, source } = this.engine;
-    worker.postMessage({ module, source, role: 'coordinate', ...this.settings, state: this.state });
+    worker.postMessage({ module, source, role: 'coordinate', ...this.settings, state: this.#state });
     return worker;
   }
 
-  private stop(reason: unknown) {
-    this.clearDeadline();
-    if (this.worker) this.worker.onmessage = null;
-    this.worker?.terminate();
-    this.worker = undefined;
-    this.frame?.remove();
-    for (const call of this.pending.values()) call.reject(reason);
+  #stop(reason: unknown) {
+    this.#clearDeadline();
+    if (this.#worker) this.#worker.onmessage = null;
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    this.#frame?.remove();
+    for (const call of this.#pending.values()) call.reject(reason);
   }
 
-  private cancel(id: number) {
-    this.worker?.postMessage({ cancel: id });
-    this.deadline ??= setTimeout(() => this.stop(new Restarted('Query was cancelled, by restarting the engine')), PATIENCE_MS);
+  #cancel(id: number) {
+    this.#worker?.postMessage({ cancel: id });
+    this.#deadline ??= setTimeout(() => this.#stop(new Restarted('Query was cancelled, by restarting the engine')), PATIENCE_MS);
   }
 
-  private clearDeadline() {
-    clearTimeout(this.deadline);
-    this.deadline = undefined;
+  #clearDeadline() {
+    clearTimeout(this.#deadline);
+    this.#deadline = undefined;
   }
 
-  private receive(notice: Notice) {
-    if ('reply' in notice) this.pending.get(notice.reply[0])?.resolve(notice.reply[1]);
-    else if ('event' in notice) this.pending.get(notice.event[0])?.onEvent?.(notice.event[1]);
+  #receive(notice: Notice) {
+    if ('reply' in notice) this.#pending.get(notice.reply[0])?.resolve(notice.reply[1]);
+    else if ('event' in notice) this.#pending.get(notice.event[0])?.onEvent?.(notice.event[1]);
     else if ('failure' in notice) {
       const [id, { message, cancelled }] = notice.failure;
-      const call = this.pending.get(id);
+      const call = this.#pending.get(id);
       call?.reject(cancelled ? call.signal?.reason : new Error(message));
-    } else if ('cancelling' in notice) this.clearDeadline();
+    } else if ('cancelling' in notice) this.#clearDeadline();
     else if ('storage' in notice) this.onStorage?.(notice.storage);
     else if ('frame' in notice) {
-      this.frame?.remove();
-      this.frame = openFrame(this.engine, notice.frame);
+      this.#frame?.remove();
+      this.#frame = openFrame(this.engine, notice.frame);
     } else if ('state' in notice) {
       for (const [name, part] of notice.state) {
-        if (part) this.state.set(name, part);
-        else this.state.delete(name);
+        if (part) this.#state.set(name, part);
+        else this.#state.delete(name);
       }
     } else if ('memory' in notice) {
-      const answer = this.memory.obey(notice.memory);
-      if (answer !== undefined) this.worker?.postMessage({ memory: answer }, answer instanceof ArrayBuffer ? [answer] : []);
-    } else this.stop(new Restarted(`Skep's engine failed and was restarted: ${notice.died}`));
+      const answer = this.#memory.obey(notice.memory);
+      if (answer !== undefined) this.#worker?.postMessage({ memory: answer }, answer instanceof ArrayBuffer ? [answer] : []);
+    } else this.#stop(new Restarted(`Skep's engine failed and was restarted: ${notice.died}`));
   }
 }
