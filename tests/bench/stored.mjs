@@ -1,15 +1,23 @@
 // Queries over text in IndexedDB with default settings: each as the first after a reload, and the memory that all take.
-import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import { hive, openSession } from '../support/browser.mjs';
 import { geometricMean, printHeader, printRow, timeInPage } from './measure.mjs';
 import { loadText } from './setups.mjs';
 
-const POLL_MILLIS = 100;
+const POLL_MILLIS = 250;
 
-/** The resident memory of all the browser's processes. What they share is counted in each. */
+/** The memory of all the browser's processes, with what they share counted once. Only Linux says that. */
 function residentMegabytes(profile) {
-  const processes = execFileSync('ps', ['-A', '-ww', '-o', 'rss=,args='], { encoding: 'utf8' }).split('\n');
-  return processes.filter((line) => line.includes(profile.folder)).reduce((sum, line) => sum + parseInt(line, 10), 0) * 1024 / 1e6;
+  const read = (id, file) => fs.readFileSync(`/proc/${id}/${file}`, 'utf8');
+  const kilobytes = (id) => {
+    try {
+      return read(id, 'cmdline').includes(profile.folder) ? Number(read(id, 'smaps_rollup').match(/^Pss:\s*(\d+)/m)[1]) : 0;
+    } catch {
+      // It is no process, or has just ended.
+      return 0;
+    }
+  };
+  return (fs.readdirSync('/proc').reduce((sum, id) => sum + kilobytes(id), 0) * 1024) / 1e6;
 }
 
 async function peakMegabytes(profile, work) {
