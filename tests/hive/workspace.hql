@@ -94,7 +94,7 @@ create view summary as select 1 as n;
 create view monthly (month comment 'yyyy-mm', total) comment 'by month' as
   select month, -- it's a comment
     sum(amount) from orders where month <> '\073--"' group by month;
-alter view summary as select count(*) as n from monthly;
+alter view summary as select month, total * 2 as doubled from monthly;
 create view by_shop partitioned on (shop) as select id, shop from orders;
 alter view by_shop add partition (shop=1);
 create materialized view totals disable rewrite as select shop, count(*) as n from orders group by shop;

@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
 use skep_error::{Error, Result, text};
-use skep_protocol::{Answer, Event, Reply, Request};
+use skep_protocol::{Event, Failure, Reply, Request};
 
 use crate::catalog::Known;
 pub use crate::connection::Trouble;
@@ -89,9 +89,10 @@ impl Bridge {
         lock(&self.running).remove(&id);
     }
 
-    fn answer(&self, request: Request, cancel: &Cancel, emit: &dyn Fn(Event)) -> Answer {
+    /// Encoded, this is the protocol's `Answer`.
+    fn answer(&self, request: Request, cancel: &Cancel, emit: &dyn Fn(Event)) -> Result<Reply, Box<Failure>> {
         if let Some(answer) = self.kept.answer(&request) {
-            return answer;
+            return answer.map_err(Box::new);
         }
         // These do not wait for a script: a browser opens only six connections, and Cancel needs one.
         let is_busy = self.is_busy.load(Ordering::Relaxed);
@@ -99,7 +100,7 @@ impl Bridge {
             Request::Catalog { .. } if is_busy => Ok(Reply::Catalog(lock(&self.known).catalog.clone())),
             Request::Table { .. } | Request::Partitions { .. } | Request::Sample { .. } if is_busy => {
                 let hint = text!("This can be shown when it has ended.", "语句结束后才能显示这里的内容。");
-                return Err(Error::command("The session is running a statement").with_hint(hint).into());
+                return Err(Box::new(Error::command("The session is running a statement").with_hint(hint).into()));
             }
             Request::Run { script, scope } => self.run(&script, scope, cancel, emit).map(|()| Reply::Done),
             // Names and types are for the server to judge: it has functions and tables that are unknown here.
@@ -122,10 +123,10 @@ impl Bridge {
             }
             _ => {
                 let hint = text!("Run skep serve without --connect for it.", "请去掉 --connect 再运行 skep serve。");
-                return Err(Error::command("Only the sandbox can do this").with_hint(hint).into());
+                return Err(Box::new(Error::command("Only the sandbox can do this").with_hint(hint).into()));
             }
         };
-        reply.map_err(|trouble| trouble.failure(&self.address))
+        reply.map_err(|trouble| trouble.failure(&self.address).into())
     }
 
     /// Waits for the session, and connects again if it has been lost.

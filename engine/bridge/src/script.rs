@@ -26,7 +26,7 @@ impl Bridge {
             });
             let mut outcome = Outcome::default();
             let failure = self.run_statement(&mut session, text, &mut outcome, cancel, emit).err();
-            let failure = failure.map(|failure| located(failure, text, range.from));
+            let failure = failure.map(|failure| located(*failure, text, range.from));
             let (milliseconds, has_failed) = (began.elapsed().as_secs_f64() * 1e3, failure.is_some());
             emit(Event::Finished(Box::new(Outcome { milliseconds, failure, ..outcome })));
             if has_failed {
@@ -44,11 +44,11 @@ impl Bridge {
         outcome: &mut Outcome,
         cancel: &Cancel,
         emit: &dyn Fn(Event),
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Box<Failure>> {
         let failed = |trouble: Trouble| trouble.failure(&self.address);
         session.revive(cancel).map_err(failed)?;
         if cancel.load(Ordering::Relaxed) {
-            return Err(Failure { hint: None, ..failed(Trouble::Cancelled) });
+            return Err(Failure { hint: None, ..failed(Trouble::Cancelled) }.into());
         }
         match session.renewal.take() {
             None => {}
@@ -58,7 +58,7 @@ impl Bridge {
             )),
             Some(Renewal::Incomplete(hint)) => {
                 let line = format!("The statement was not run, because the session on {} was lost", self.address);
-                return Err(Failure { hint: Some(hint), ..Failure::new(&line) });
+                return Err(Failure { hint: Some(hint), ..Failure::new(&line) }.into());
             }
         }
         let log = |line: &str| {
