@@ -1,11 +1,10 @@
 // Where scripts run: shut off from storage and the network, stoppable, and in every kind of page and browser.
+// hosting.test.mjs runs one under a site's own Content-Security-Policy.
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { attempt, hive, openSession, ROOT, SITE, useSite } from '../support/browser.mjs';
+import { attempt, hive, openSession, SITE, useSite } from '../support/browser.mjs';
 import { useFirefox } from '../support/firefox.mjs';
 import { assertEndlessLoopIsCancelled, assertScriptsAreShutIn, assertScriptsRun, define } from '../support/udf.mjs';
 
@@ -31,7 +30,11 @@ for (const [name, site] of Object.entries(browsers)) {
     assert.equal(await page.evaluate(() => document.querySelectorAll('iframe').length), 0);
   });
 
-  test(`${name}: scripts run in a sandboxed frame`, async (context) => {
+  test(`${name}: scripts run with Skep on another site, and in a sandboxed frame`, async (context) => {
+    const page = await site.open(context, site.url('api.html', 'course.test'));
+    await page.evaluate(() => ['Skep', 'SkepSite'].forEach((global) => delete globalThis[global]));
+    await page.addScriptTag({ url: site.url('skep.js', 'skep.test') });
+    await assertScriptsRun(await openSession(page, { storage: 'memory' }));
     await assertScriptsRun(await openSession(await sandboxedFrame(site, context), { storage: 'memory' }));
   });
 
@@ -41,26 +44,6 @@ for (const [name, site] of Object.entries(browsers)) {
     await assertScriptsRun(await openSession(page, { storage: 'memory' }));
   });
 }
-
-/** A page on one site, under a policy, that loads Skep from another. */
-async function underPolicy(context, allowed) {
-  const page = await chromium.open(context, 'api.html');
-  const [address, skep] = [chromium.url('strict.html', 'course.test'), chromium.url('', 'skep.test')];
-  const policy = `default-src 'none'; script-src ${skep} 'wasm-unsafe-eval' ${allowed}; connect-src ${skep} data:; worker-src blob:`;
-  const body = `<!doctype html><script src="${skep}skep.js"></script>`;
-  await page.route(address, (route) => route.fulfill({ body, contentType: 'text/html', headers: { 'Content-Security-Policy': policy } }));
-  await page.goto(address);
-  return openSession(page, { storage: 'memory' });
-}
-
-test('from another origin, scripts need only the hash that the manual gives', async (context) => {
-  const pages = fs.readdirSync(path.join(ROOT, 'docs')).filter((file) => file.endsWith('.md'));
-  const hashes = new Set(pages.flatMap((file) => fs.readFileSync(path.join(ROOT, 'docs', file), 'utf8').match(/'sha256-.*?'/g) ?? []));
-  const page = await underPolicy(context, [...hashes].join(' '));
-  await assertScriptsRun(page);
-  const [, inline] = (await page.locator('iframe').getAttribute('srcdoc')).match(/<script>(.*)<\/script>/);
-  assert.ok(hashes.has(`'sha256-${createHash('sha256').update(inline).digest('base64')}'`));
-});
 
 test('a frame that has gone silent fails the statement, and is replaced', async (context) => {
   const page = await chromium.session(context);

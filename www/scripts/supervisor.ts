@@ -70,6 +70,7 @@ function startWorker(engine: string, module: WebAssembly.Module, { port, cacheBy
   worker.onmessage = ({ data }) => port.postMessage(data, buffersOf(data));
   port.onmessage = ({ data }) => {
     if (data !== 'terminate') return worker.postMessage(data, buffersOf(data));
+    port.onmessage = null;
     postMessage({ id });
     onLoadFailure.delete(id);
     worker.close();
