@@ -48,7 +48,7 @@ async function underPolicy(context, policy, name, files) {
   const page = await visit(site, context, 'about:blank');
   const refusals = [];
   page.on('console', (message) => /Content Security Policy/.test(message.text()) && refusals.push(message.text()));
-  context.after(() => assert.deepEqual(refusals.filter((text) => !text.includes('favicon')), []));
+  context.after(() => assert.deepEqual(refusals, []));
   await page.goto(course.url + name);
   return page;
 }
@@ -84,7 +84,7 @@ test('a JavaScript function of the set-up runs at each visit, under that policy 
 });
 
 test("Skep's own page and its course, under that policy with the guide's additions", async (context) => {
-  const page = await underPolicy(context, `style-src 'self' 'unsafe-inline'; img-src 'self'; manifest-src 'self'; ${POLICY.replace('worker-src', "worker-src 'self'")}`, 'skep/', {});
+  const page = await underPolicy(context, `style-src 'self' 'unsafe-inline'; manifest-src 'self'; ${POLICY.replace('worker-src', "worker-src 'self'")}`, 'skep/', {});
   await ready(page);
   await run(page);
   assert.equal((await gridRows(page)).length, 12);
