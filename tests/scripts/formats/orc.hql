@@ -51,3 +51,9 @@ select * from unions;
 --> {1:"茶叶"}
 --> {0:-4}
 --> {1:"b"}
+
+-- ORC prints a time with Java's old classes, whose calendar is Julian before October 1582.
+create table ancient stored as orc as select timestamp '1400-03-09 01:01:01' as ts, date '1400-03-09' as da;
+alter table ancient replace columns (ts string, da string);
+select * from ancient;
+--> 1400-02-29 01:01:01.0	1400-02-29

@@ -41,3 +41,9 @@ select * from renamed;
 --> NULL	NULL
 --> false	-1
 --> false	-1
+
+-- Unlike in a cast, a boolean becomes small letters.
+create table flags stored as parquet as select true as a, false as b;
+create external table words (a string, b varchar(4)) stored as parquet location '/user/hive/warehouse/flags';
+select * from words;
+--> true	fals

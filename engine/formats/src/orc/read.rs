@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use skep_error::Result;
-use skep_types::{BATCH_ROWS, Batch, Column, Field, HiveType, StorageFormat, StringsBuilder, cast, print};
+use skep_types::temporal::{self, NANOS_PER_DAY, NANOS_PER_SECOND};
+use skep_types::{BATCH_ROWS, Batch, Column, Field, HiveType, StorageFormat, StringsBuilder, cast};
 
 use super::file::File;
 use super::read_column::ColumnReader;
@@ -177,12 +178,22 @@ fn convert(column: &Column, from: &HiveType, to: &HiveType) -> Option<Column> {
             let pairs: Vec<String> = column.strings().get(row).iter().map(|byte| format!("{byte:02x}")).collect();
             out.extend_from_slice(pairs.join(" ").as_bytes());
         }),
+        (HiveType::Date, _) if to.is_text() => as_text(&|row, out| write_hybrid_date(column.longs()[row], out)),
         (HiveType::Timestamp, _) if to.is_text() => as_text(&|row, out| {
-            print::write_primitive(column, from, row, out);
-            if column.wide_at(row) % skep_types::temporal::NANOS_PER_SECOND == 0 {
+            let (nanos, mut time) = (column.wide_at(row), Vec::new());
+            write_hybrid_date(nanos.div_euclid(NANOS_PER_DAY) as i64, out);
+            temporal::write_timestamp(nanos.rem_euclid(NANOS_PER_DAY), &mut time);
+            out.extend_from_slice(&time["1970-01-01".len()..]);
+            if nanos % NANOS_PER_SECOND == 0 {
                 out.extend_from_slice(b".0");
             }
         }),
         _ => evolve::checked_cast(column, from, to),
     }
+}
+
+/// As `java.sql.Date` prints it, whose calendar is Julian before October 1582.
+fn write_hybrid_date(days: i64, out: &mut Vec<u8>) {
+    let (year, month, day) = skep_java::calendar::hybrid_from_days(days);
+    out.extend_from_slice(format!("{:04}-{month:02}-{day:02}", year.max(1 - year)).as_bytes());
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use arrow_buffer::{BooleanBuffer, NullBuffer};
 use skep_error::Result;
-use skep_types::{BATCH_ROWS, Batch, Column, Data, Field, HiveType, Ranges, StorageFormat, Value};
+use skep_types::{BATCH_ROWS, Batch, Column, Data, Field, HiveType, Ranges, StorageFormat, Value, cast};
 
 use super::file::{File, chunk_metadata, chunk_range, chunk_start};
 use super::pages::{ChunkReader, Levels};
@@ -240,5 +240,12 @@ fn range(metadata: &Thrift, leaf: &Leaf, file: &File) -> Option<(Value, Value)> 
 
 /// Anything reads as text, but text reads as nothing else.
 fn convert(column: &Column, from: &HiveType, to: &HiveType) -> Option<Column> {
+    if *from == HiveType::Boolean && to.is_text() {
+        // A cast would give capitals.
+        let words: Column = (0..column.len())
+            .map(|row| Some(if column.booleans().value(row) { &b"true"[..] } else { b"false" }))
+            .collect();
+        return Some(cast::truncate_text(&words, to).with_nulls(column.nulls.as_ref()));
+    }
     evolve::checked_cast(column, from, to).filter(|_| !from.is_text() || to.is_text() || *to == HiveType::Binary)
 }
