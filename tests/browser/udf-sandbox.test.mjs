@@ -11,31 +11,32 @@ import { assertEndlessLoopIsCancelled, assertScriptsAreShutIn, assertScriptsRun,
 const chromium = useSite();
 const browsers = { Chromium: chromium, Firefox: useFirefox() };
 
-/** A sandboxed frame on another site than Skep's. */
-async function sandboxedFrame(site, context) {
-  const page = await site.open(context, site.url('api.html', 'course.test'));
-  await page.evaluate((src) => new Promise((onload) => {
-    document.documentElement.append(Object.assign(document.createElement('iframe'), { sandbox: 'allow-scripts', src, onload: () => onload() }));
-  }), site.url('api.html', 'skep.test'));
-  return page.frames()[1];
+/** A new frame of `page`, with these properties. */
+async function frameIn(page, properties) {
+  await page.evaluate((given) => new Promise((loaded) => {
+    document.documentElement.append(Object.assign(document.createElement('iframe'), given, { onload: () => loaded() }));
+  }), properties);
+  return page.mainFrame().childFrames().at(-1);
 }
 
 for (const [name, site] of Object.entries(browsers)) {
   test(`${name}: scripts reach neither storage nor the network, and an endless loop is cancelled`, async (context) => {
     const page = await site.session(context, { storage: 'indexeddb' });
     await assertScriptsRun(page);
-    await assertScriptsAreShutIn(context, page);
     await assertEndlessLoopIsCancelled(page);
+    // Firefox reports each refused request as an error of the page.
+    page.removeAllListeners('pageerror');
+    await assertScriptsAreShutIn(context, page);
     await page.evaluate(() => skep.close());
     assert.equal(await page.evaluate(() => document.querySelectorAll('iframe').length), 0);
   });
 
   test(`${name}: scripts run with Skep on another site, and in a sandboxed frame`, async (context) => {
     const page = await site.open(context, site.url('api.html', 'course.test'));
-    await page.evaluate(() => ['Skep', 'SkepSite'].forEach((global) => delete globalThis[global]));
-    await page.addScriptTag({ url: site.url('skep.js', 'skep.test') });
-    await assertScriptsRun(await openSession(page, { storage: 'memory' }));
-    await assertScriptsRun(await openSession(await sandboxedFrame(site, context), { storage: 'memory' }));
+    const srcdoc = `<script src="${site.url('skep.js', 'skep.test')}"></script>`;
+    for (const properties of [{ srcdoc }, { src: site.url('api.html', 'skep.test'), sandbox: 'allow-scripts' }]) {
+      await assertScriptsRun(await openSession(await frameIn(page, properties), { storage: 'memory' }));
+    }
   });
 
   test(`${name}: scripts run from file:`, async (context) => {

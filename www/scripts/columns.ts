@@ -13,6 +13,9 @@ export interface Packed {
   children: Packed[];
 }
 
+/** One for each row. */
+export type Values = unknown[] | Float64Array;
+
 export interface Writer {
   push(value: unknown): void;
   finish(): Packed;
@@ -34,14 +37,14 @@ function byRow(heads: Int32Array, value: (row: number, start: number, end: numbe
   return values;
 }
 
-export function read(column: Packed): unknown[] {
+export function read(column: Packed): Values {
   const { heads, bytes, names } = column;
   const kind = kindOf(column);
   const children = column.children.map(read);
   const [first = []] = children;
   switch (kind) {
     case 'array':
-      return byRow(heads, (_, start, end) => first.slice(start, end));
+      return byRow(heads, (_, start, end) => (Array.isArray(first) ? first.slice(start, end) : Array.from(first.subarray(start, end))));
     case 'map': {
       const pairs = (first as { key: unknown; value: unknown }[]).map(({ key, value }) => [key, value] as const);
       return byRow(heads, (_, start, end) => new Map(pairs.slice(start, end)));
@@ -66,7 +69,8 @@ export function read(column: Packed): unknown[] {
     }
     case 'void': case 'boolean': case 'tinyint': case 'smallint': case 'int': case 'float': case 'double': {
       const numbers = new Float64Array(bytes.buffer);
-      return byRow(heads, kind === 'boolean' ? (row) => numbers[row] === 1 : (row) => numbers[row]);
+      if (kind === 'boolean') return byRow(heads, (row) => numbers[row] === 1);
+      return heads.includes(NULL) ? byRow(heads, (row) => numbers[row]) : numbers;
     }
     default: {
       const text = decoder.decode(bytes);
