@@ -43,6 +43,17 @@ class Sessions(ServerTest):
         self.assertEqual(run(other, "create table t as select 7 n", "select sum(n) from t"), [(7,)])
         self.assertEqual(slow.poll().operationState, State.RUNNING_STATE)
 
+    def test_clients_can_connect_while_every_engine_is_busy(self):
+        self.start()
+        slow = [self.connect().cursor() for _ in range(8)]
+        for cursor in slow:
+            cursor.execute(ENDLESS, async_=True)
+        late = self.connect().cursor()
+        late.execute("select 1", async_=True)
+        self.assertEqual(late.poll().operationState, State.PENDING_STATE)
+        slow[0].cancel()
+        self.assertEqual((final_state(late), late.fetchall()), (State.FINISHED_STATE, [(1,)]))
+
     def test_a_query_still_reads_a_table_that_is_dropped_under_it(self):
         home = self.folder()
         self.start("--home", home)

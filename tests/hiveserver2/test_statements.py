@@ -52,6 +52,7 @@ class Statements(ServerTest):
             wait_for(lambda: any("Launching Job" in line for line in first.fetch_logs()))
             states = [cursor.poll().operationState for cursor in (first, second)]
             self.assertEqual(states, [State.RUNNING_STATE, State.PENDING_STATE])
+            self.assertEqual(second.fetch_logs(), ["INFO  : Waiting for earlier statements to end"])
             second.cancel()
             first.cancel()
             states = [final_state(cursor) for cursor in (first, second, third)]

@@ -1,6 +1,7 @@
 //! `skep hiveserver2`: reads its options, and runs the server over the native host.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -76,11 +77,15 @@ pub fn run(arguments: &[String], place: &Place) -> Result<u8> {
     let on_interrupt =
         move || if std::mem::replace(&mut is_stopping, true) { std::process::exit(INTERRUPTED) } else { stop() };
     ctrlc::set_handler(on_interrupt).map_err(|cause| Error::system(cause.to_string()))?;
-    println!("Listening at jdbc:hive2://{}{url_options}", server.address()?);
-    match &place.local_root {
-        Some(root) => println!("Clients see {} as the local /. Ctrl-C stops the server.", root.display()),
-        None => println!("Clients see no local files: --local-root DIR shares a folder. Ctrl-C stops the server."),
-    }
+    let files = match &place.local_root {
+        Some(root) => format!("{} as the local /", root.display()),
+        None => "no local files: --local-root DIR shares a folder".into(),
+    };
+    let address = server.address()?;
+    let greeting =
+        format!("Listening at jdbc:hive2://{address}{url_options}\nClients see {files}. Ctrl-C stops the server.\n");
+    // A script may close the pipe once it has the address.
+    io::stdout().write_all(greeting.as_bytes()).ok();
     server.run();
     Ok(0)
 }

@@ -26,6 +26,7 @@ use crate::work::{Work, failure};
 
 const MAX_ENGINES: usize = 8;
 const MAX_WAITING: usize = 2000;
+const WAITING: &str = "INFO  : Waiting for earlier statements to end";
 /// After this, the memory of an engine that is not needed is given back.
 const SPARE_ENGINE_TIME: Duration = Duration::from_secs(60);
 
@@ -136,7 +137,9 @@ impl Dispatcher {
                     None => Nature::Session,
                 });
                 let must_wait = nature.writes() && self.running.values().any(|&writes| writes);
-                if !must_wait && self.running.len() < MAX_ENGINES {
+                // One more engine is kept for what runs no job, so that long queries cannot shut clients out.
+                let is_instant = nature == Nature::Session || matches!(job.asked, Some((Work::Catalog(_), _)));
+                if !must_wait && self.running.len() < MAX_ENGINES + usize::from(is_instant) {
                     started.extend(self.start(job, nature));
                     continue;
                 }
@@ -144,7 +147,9 @@ impl Dispatcher {
             if let Some((work, operation)) = &job.asked
                 && operation.progress().has_result.is_none()
             {
-                operation.acknowledge(job.nature.unwrap_or_else(|| work.nature(&self.settings)).has_result());
+                let settings = self.clients.get(&job.session).map_or(&self.settings, |client| &client.settings);
+                operation.progress().log.extend(skep_jdbc::is_logged(settings).then(|| WAITING.into()));
+                operation.acknowledge(job.nature.unwrap_or_else(|| work.nature(settings)).has_result());
             }
             held_up.insert(job.session.clone());
             self.waiting.push_back(job);

@@ -1,6 +1,6 @@
 //! The port, who may come in by it, and a thread for each connection.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::sync::Arc;
 use std::thread;
@@ -71,8 +71,7 @@ impl Shared {
         if !self.config.is_silent {
             let peer = stream.peer_addr().map_or("a client".into(), |peer| peer.to_string());
             // A reader of the log that has gone away is no reason to stop.
-            std::io::Write::write_all(&mut std::io::stderr(), format!("Turned away {peer}: {reason}\n").as_bytes())
-                .ok();
+            io::stderr().write_all(format!("Turned away {peer}: {reason}\n").as_bytes()).ok();
         }
     }
 }

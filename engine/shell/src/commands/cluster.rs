@@ -40,8 +40,10 @@ impl Interpreter<'_, '_> {
 
     pub fn nothing_to_start(&mut self) -> Flow {
         self.notice(&text!(
-            "There is nothing to start, stop or set up here: HDFS, the metastore and HiveServer2 are always ready.",
-            "这里没有需要启动、停止或初始化的服务：HDFS、metastore 和 HiveServer2 随时可用。"
+            "There is nothing to start, stop or set up here: HDFS, the metastore and beeline are always ready. \
+             For JDBC from other programs, the native skep has `skep hiveserver2`.",
+            "这里没有需要启动、停止或初始化的服务：HDFS、metastore 和 beeline 随时可用。\
+             如需从其他程序通过 JDBC 连接，请使用本机版 skep 的 `skep hiveserver2`。"
         ));
         Ok(0)
     }
