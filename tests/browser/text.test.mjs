@@ -52,7 +52,7 @@ test('markup is shown as it is, in every panel', async (context) => {
   await page.locator('.output').getByText(`Invalid table alias or column reference '${MARKUP}'`).first().waitFor();
   await retype(editor(page), 'select * from t where na');
   await page.keyboard.press('Control+Space');
-  await page.getByRole('option', { name: 'name string' }).waitFor();
+  await page.getByRole('option', { name: 'name string', exact: true }).waitFor();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Escape');
 

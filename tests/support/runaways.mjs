@@ -73,6 +73,7 @@ export const REFUSED = chosen([
   { name: 'a gzip bomb in a table', long: true, hql: "create table z (s string); load data local inpath '/root/bomb.gz' into table z; select count(*) from z", says: /1 GB|1 GiB/ },
   { name: 'a gzip bomb in -text', long: true, hql: 'dfs -text file:///root/bomb.gz', says: /1 GB|1 GiB/ },
   { name: 'a result past the memory limit', long: true, hql: "select a.i, b.i, c.i from n a, n b, n c", says: /skep\.memory\.limit/ },
+  { name: 'a tree that doubles', long: true, shell: 'mkdir tree; for i in {1..40}; do cp -r tree copy || break; mv copy tree/$i; done; rm -r tree', says: /at most 100000 files/ },
   { name: 'arguments that double', long: true, shell: 'f() { f "$@" "$@"; }; f "$(seq 100000)"', says: /64 MiB in all/ },
   { name: 'a long word in braces', long: true, shell: 'echo {1..90000}"$(seq 100000)"', says: /64 MiB in all/ },
   { name: 'variables without end', long: true, shell: '(x=$(seq 100000); i=0; while :; do export v$((i++))="$x"; done)', says: /128 MiB in all/ },

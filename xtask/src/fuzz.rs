@@ -18,11 +18,13 @@ const FLAGS: [&str; 9] = [
     "fuzz",
 ];
 
+const LEVEL: &str = "CARGO_PROFILE_DEV_OPT_LEVEL";
+
 /// Fuzzes the targets named, or all, for so many seconds each. What they learn is kept for the next run.
 pub fn run(shell: &Shell, seconds: &str, names: &[&str]) -> Result<()> {
     let seconds: u32 = seconds.parse().context("give the seconds to spend on each target")?;
     tools::install_cargo_fuzz(shell)?;
-    shell.set_var("CARGO_PROFILE_DEV_OPT_LEVEL", "1");
+    shell.set_var(LEVEL, shell.var(LEVEL).unwrap_or("1".into()));
     // With no target named, the program lists them.
     let listed = cmd!(shell, "cargo fuzz run {FLAGS...}").env_remove("SKEP_FUZZ").read()?;
     let known: Vec<_> = listed.split_whitespace().collect();

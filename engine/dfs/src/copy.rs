@@ -80,7 +80,7 @@ impl Run<'_> {
 
     /// Copies into directories that are already there, and over files only with `-f`.
     fn copy_tree(&mut self, source: &Found, target: &Item) -> Step {
-        let statuses = self.files.walk(&source.item.uri)?;
+        let statuses = self.files.walk_to_copy(&source.item.uri)?;
         self.each(statuses, &mut |run, status| {
             let relative = status.uri.relative_to(&source.item.uri).filter(|relative| !relative.is_empty());
             let target = relative.map_or_else(|| target.clone(), |relative| target.child(relative));

@@ -126,8 +126,15 @@ fn read_length(packed: &mut &[u8]) -> io::Result<usize> {
 }
 
 pub(crate) fn read_stream(stream: &mut dyn Read, plain: &mut Vec<u8>) -> io::Result<()> {
-    stream.take((MAX_EXPANDED_BYTES - plain.len()) as u64 + 1).read_to_end(plain)?;
-    within_limit(plain.len()).map(drop)
+    const STEP_BYTES: u64 = 4 << 20;
+    loop {
+        let read = stream.take(STEP_BYTES).read_to_end(plain)?;
+        within_limit(plain.len())?;
+        skep_java::interrupt::check().map_err(io::Error::other)?;
+        if (read as u64) < STEP_BYTES {
+            return Ok(());
+        }
+    }
 }
 
 fn within_limit(length: usize) -> io::Result<usize> {

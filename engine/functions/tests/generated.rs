@@ -16,13 +16,7 @@ separates columns and a semicolon rows.
 This page and `tests/scripts/functions/examples.hql`, which runs its examples, are generated from the declarations in
 `engine/functions`. To refresh both, run `UPDATE=1 cargo test -p skep-functions`.
 
-| Limit | Value |
-|---|---|
-| The results of one call for one batch of up to 2,048 rows | 256 MB, or 33 million array items or generated rows |
-| Backtracking in a regular expression with look-around, back-references or possessive repeats | 1 million steps a match |
-| Product of the two lengths in `levenshtein` | 100 million |
-| Width or precision in `printf` | 1,048,576 |
-| Nesting in an XPath | 32 levels |
+[reliability.md](reliability.md#limits) has the limits on results and patterns.
 ";
 
 fn check_or_update(path: &str, expected: &str) {

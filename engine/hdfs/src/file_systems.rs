@@ -129,6 +129,14 @@ impl FileSystems {
         self.walk_where(uri, &|_| true)
     }
 
+    /// The same, with a limit. A copy takes no storage, so a loop that doubles a tree would soon fill the memory.
+    pub fn walk_to_copy(&self, uri: &Uri) -> FsResult<Vec<Status>> {
+        const MAX_COPIED: usize = 100_000;
+        let found = self.walk(uri)?;
+        let refusal = || FsError::Illegal(format!("Skep copies at most {MAX_COPIED} files and directories at once"));
+        if found.len() > MAX_COPIED { Err(refusal()) } else { Ok(found) }
+    }
+
     /// The files that a table or partition at `uri` holds, at any depth, less hidden ones. None if it is missing.
     pub fn data_files(&self, uri: &Uri) -> FsResult<Vec<Status>> {
         let mut found = if self.exists(uri) { self.walk_where(uri, &|uri| !uri.is_hidden())? } else { Vec::new() };

@@ -141,6 +141,7 @@ honoured! {
     AUTO_CONVERT_JOIN: bool = "hive.auto.convert.join";
     SMALL_TABLE_FILE_SIZE: i64 = "hive.mapjoin.smalltable.filesize";
     BUCKET_MAP_JOIN: bool = "hive.optimize.bucketmapjoin";
+    ENFORCE_BUCKET_MAP_JOIN: bool = "hive.enforce.bucketmapjoin";
     SORT_MERGE_JOIN: bool = "hive.optimize.bucketmapjoin.sortedmerge";
     AUTO_SORT_MERGE_JOIN: bool = "hive.auto.convert.sortmerge.join";
     SKEW_JOIN: bool = "hive.optimize.skewjoin";

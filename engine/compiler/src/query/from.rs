@@ -84,10 +84,9 @@ impl Compiler<'_> {
             let left_columns = id_set(left.rel.output());
             scope.0.extend(right.into_iter().filter_map(|column| semi_join_key(column, &conditions, &left_columns)));
         }
-        Ok(Relation {
-            rel: Rel::Join(Box::new(Join { left: left.rel, right: right.rel, kind, conditions, hint })),
-            scope,
-        })
+        let join = Join { left: left.rel, right: right.rel, kind, conditions, hint };
+        self.check_hinted(&join)?;
+        Ok(Relation { rel: Rel::Join(Box::new(join)), scope })
     }
 
     pub(super) fn source(&mut self, source: &ast::Source, around: Around) -> Result<Relation> {

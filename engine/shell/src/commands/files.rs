@@ -142,7 +142,7 @@ fn transfer(files: &mut FileSystems, source: &Place, target: &Place, moves: bool
             return files.delete(&target.uri).and_then(|_| files.rename(&source.uri, &target.uri)).map_err(describe);
         }
         _ => {
-            return files.walk(&source.uri)?.iter().try_for_each(|status| {
+            return files.walk_to_copy(&source.uri).map_err(describe)?.iter().try_for_each(|status| {
                 let copy = target.uri.join(status.uri.relative_to(&source.uri).unwrap_or_default());
                 let made = if status.is_file() {
                     files.create(&copy, files.content(&status.uri)?)
