@@ -27,6 +27,7 @@ pub use listing::Listing;
 pub use partition::{check_values as check_partition_values, partition_spec, unknown_partitions};
 pub use show::{NamePattern, create_table_statement};
 pub use table::format::storage_format;
+pub use table::layout::MAX_BUCKETS;
 pub use table::serde::{bad_avro_schema, can_replace_columns};
 pub use table::{
     blank, check_width, columns_to_truncate, default_location, drop_temporary_tables, register_table, table_for_query,

@@ -28,6 +28,7 @@ mod transactions;
 mod upkeep;
 mod warehouse;
 mod workspace;
+mod workspace_check;
 mod write;
 
 pub use client::Client;

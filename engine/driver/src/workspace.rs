@@ -16,6 +16,7 @@ use skep_store::{Block, Buffer, FORMAT_VERSION, Snapshot, Store, is_storage_full
 
 use crate::Session;
 use crate::warehouse::Kind;
+use crate::workspace_check::unsound_table;
 
 const MANIFEST: &str = "skep-workspace.json";
 /// Of all the files, unpacked.
@@ -140,6 +141,9 @@ impl Session {
                     journal.restore(key, Some(json))?;
                 }
             }
+            if let Some(table) = unsound_table(session.metastore()) {
+                return Err(damaged(format!("the record of {table} is wrong")));
+            }
             session.unpack(&archive, &manifest.files).await?;
             session.furnish().await
         };
@@ -164,7 +168,10 @@ impl Session {
                 writer.push(&chunk).await?;
                 chunk.clear();
             }
-            files.create(uri, Content { bucket: bucket.clone(), ..writer.finish().await? })?;
+            files.create(
+                uri,
+                Content { bucket: bucket.clone().filter(|mark| mark.number < mark.count), ..writer.finish().await? },
+            )?;
         }
         entries.iter().try_for_each(|entry| Ok(files.set_attributes(&entry.uri, entry.attributes.clone())?))
     }

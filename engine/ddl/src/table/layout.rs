@@ -7,7 +7,7 @@ use skep_parser::ast::{self, Constant, Ident};
 use super::unknown_column_hint;
 
 /// Each bucket is a file, even an empty one.
-const MAX_BUCKETS: u32 = 100_000;
+pub const MAX_BUCKETS: u32 = 100_000;
 
 /// `INTO 0 BUCKETS` leaves a table without any.
 pub fn bucketing(buckets: &ast::Buckets, columns: &[Column]) -> Result<Option<Bucketing>> {
