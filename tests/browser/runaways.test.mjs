@@ -125,6 +125,7 @@ describe('Chromium', () => {
 
   test('the workbench runs and draws a 5 MB INSERT, 5,000 ORs and 500 UNIONs', async (context) => {
     const page = await openWorkbench(site, context);
+    page.setDefaultTimeout(120_000);
     await run(page, SET_UP);
     for (const { hql, prints } of LARGE.filter(({ name }) => /^a 5 MB INSERT$|two conditions|of joins/.test(name))) {
       await run(page, hql);

@@ -17,6 +17,8 @@ pub struct Environment<'a> {
     /// Names the current database, too.
     pub context: &'a Context,
     pub macros: &'a BTreeMap<String, CreateMacro>,
+    /// The statement is only being checked as it is typed, which nobody can cancel. Nothing slow may be computed.
+    pub is_draft: bool,
 }
 
 #[derive(Clone, Debug)]

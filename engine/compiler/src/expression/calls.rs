@@ -104,17 +104,22 @@ impl Binder<'_, '_> {
         scalar.returns.check_size().map_err(|error| error.about(span))?;
         let op = Op::Call { name: name.to_owned(), volatile: scalar.volatile };
         let token = arguments.last().map_or(name, |last| &last.token).to_owned();
-        skep_evaluator::fold(Expr::new(op, scalar.returns, values(arguments)), self.compiler.env.context).map_err(
-            |error| {
-                if !matches!(error.class(), Class::Execution { .. }) {
-                    return error.about(span);
-                }
-                const HIVE_EXCEPTION: &str = "org.apache.hadoop.hive.ql.metadata.HiveException";
-                Error::coded(10014, format!("Wrong arguments '{token}': {HIVE_EXCEPTION}: {error}"))
-                    .at(span)
-                    .with_hint(error.hint().cloned())
-            },
-        )
+        let call = Expr::new(op, scalar.returns, values(arguments));
+        // Even a catastrophic regular expression is quick on so little text.
+        let is_long =
+            |argument: &Expr| argument.as_literal().and_then(|it| it.as_bytes()).is_some_and(|it| it.len() > 16);
+        if self.compiler.env.is_draft && call.arguments.iter().any(is_long) {
+            return Ok(call);
+        }
+        skep_evaluator::fold(call, self.compiler.env.context).map_err(|error| {
+            if !matches!(error.class(), Class::Execution { .. }) {
+                return error.about(span);
+            }
+            const HIVE_EXCEPTION: &str = "org.apache.hadoop.hive.ql.metadata.HiveException";
+            Error::coded(10014, format!("Wrong arguments '{token}': {HIVE_EXCEPTION}: {error}"))
+                .at(span)
+                .with_hint(error.hint().cloned())
+        })
     }
 
     /// The call, whose columns are named by `aliases` or else by the function.

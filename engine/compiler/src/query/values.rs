@@ -103,6 +103,9 @@ impl Compiler<'_> {
         if let Op::Literal(value) = expr.op {
             return Ok(value);
         }
+        if self.env.is_draft {
+            return Ok(Value::Null);
+        }
         // Each `rand()` needs a seed of its own.
         let mut context = self.env.context.clone();
         context.seed = context.seed.wrapping_add(self.evaluations.replace(self.evaluations.get() + 1) << 16);

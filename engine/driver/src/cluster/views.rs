@@ -54,7 +54,8 @@ impl Draft<'_> {
         let (session, fresh) = (self.session, skep_ddl::Session::default());
         let settings = &session.client.settings;
         let context = &function_context(&fresh, session.files(), settings);
-        let environment = Environment { metastore: session.metastore(), settings, context, macros: &fresh.macros };
+        let environment =
+            Environment { metastore: session.metastore(), settings, context, macros: &fresh.macros, is_draft: false };
         let compiled =
             skep_compiler::compile_query(&skep_parser::parse_query(&view.expanded_text)?, true, environment)?;
         Ok(compiled.reads.into_iter().filter(|read| read.direct).map(|read| read.table).collect())

@@ -15,8 +15,13 @@ impl Session {
         let catalog = &self.client.catalog;
         let mut context = function_context(catalog, self.files(), settings);
         context.database = database.into();
-        let environment =
-            Environment { metastore: self.metastore(), settings, context: &context, macros: &catalog.macros };
+        let environment = Environment {
+            metastore: self.metastore(),
+            settings,
+            context: &context,
+            macros: &catalog.macros,
+            is_draft: true,
+        };
         match statement {
             Statement::Query(query) => skep_compiler::compile_query(query, false, environment).map(drop),
             Statement::Insert(insert) => skep_compiler::compile_insert(insert, environment).map(drop),

@@ -108,7 +108,7 @@ impl Execution<'_, '_> {
 
     pub fn compiler_environment<'e>(&'e self, context: &'e Context) -> Environment<'e> {
         let macros = &self.session.client.catalog.macros;
-        Environment { metastore: self.session.metastore(), settings: self.settings(), context, macros }
+        Environment { metastore: self.session.metastore(), settings: self.settings(), context, macros, is_draft: false }
     }
 
     /// `None` if an IF NOT EXISTS leaves nothing to do.

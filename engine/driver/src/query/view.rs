@@ -17,8 +17,13 @@ use crate::sql_text::table_name;
 /// What the `ddl` crate is lent of the compiler.
 pub fn examine(cx: &skep_ddl::Context, expr: &Expr, columns: &[Field]) -> Result<Examined> {
     let context = &function_context(cx.session, cx.files, cx.settings);
-    let environment =
-        Environment { metastore: cx.metastore, settings: cx.settings, context, macros: &cx.session.macros };
+    let environment = Environment {
+        metastore: cx.metastore,
+        settings: cx.settings,
+        context,
+        macros: &cx.session.macros,
+        is_draft: false,
+    };
     skep_compiler::describe_expression(expr, columns, environment)
 }
 
