@@ -6,7 +6,7 @@ use std::rc::Rc;
 use futures::executor::block_on;
 use skep_driver::{Client, Session};
 use skep_hdfs::{FileSystems, Uri};
-use skep_protocol::{Answer, Event, Outcome, Request, Scope};
+use skep_protocol::{Event, Failure, Outcome, Reply, Request, Scope};
 use skep_store::MemoryStore;
 use skep_views::Views;
 
@@ -50,13 +50,13 @@ impl Sandbox {
         block_on(self.session.change_files(write))
     }
 
-    pub fn ask(&mut self, request: Request) -> Answer {
+    pub fn ask(&mut self, request: Request) -> Result<Reply, Box<Failure>> {
         self.ask_and_listen(request, Rc::new(drop))
     }
 
-    fn ask_and_listen(&mut self, request: Request, listener: Rc<dyn Fn(Event)>) -> Answer {
+    fn ask_and_listen(&mut self, request: Request, listener: Rc<dyn Fn(Event)>) -> Result<Reply, Box<Failure>> {
         self.session.host().cancel.clear();
-        block_on(self.views.answer(&mut self.session, request, listener))
+        block_on(self.views.answer(&mut self.session, request, listener)).map_err(Box::new)
     }
 
     /// How each statement ended, up to the first that failed.
