@@ -20,6 +20,14 @@ async function frameIn(page, properties) {
 }
 
 for (const [name, site] of Object.entries(browsers)) {
+  test(`${name}: scripts run with Skep on another site, and in a sandboxed frame`, async (context) => {
+    const page = await site.open(context, site.url('api.html', 'course.test'));
+    const srcdoc = `<script src="${site.url('skep.js', 'skep.test')}"></script>`;
+    for (const properties of [{ srcdoc }, { src: site.url('api.html', 'skep.test'), sandbox: 'allow-scripts' }]) {
+      await assertScriptsRun(await openSession(await frameIn(page, properties), { storage: 'memory' }));
+    }
+  });
+
   test(`${name}: scripts reach neither storage nor the network, and an endless loop is cancelled`, async (context) => {
     const page = await site.session(context, { storage: 'indexeddb' });
     await assertScriptsRun(page);
@@ -29,14 +37,6 @@ for (const [name, site] of Object.entries(browsers)) {
     await assertScriptsAreShutIn(context, page);
     await page.evaluate(() => skep.close());
     assert.equal(await page.evaluate(() => document.querySelectorAll('iframe').length), 0);
-  });
-
-  test(`${name}: scripts run with Skep on another site, and in a sandboxed frame`, async (context) => {
-    const page = await site.open(context, site.url('api.html', 'course.test'));
-    const srcdoc = `<script src="${site.url('skep.js', 'skep.test')}"></script>`;
-    for (const properties of [{ srcdoc }, { src: site.url('api.html', 'skep.test'), sandbox: 'allow-scripts' }]) {
-      await assertScriptsRun(await openSession(await frameIn(page, properties), { storage: 'memory' }));
-    }
   });
 
   test(`${name}: scripts run from file:`, async (context) => {
