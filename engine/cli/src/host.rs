@@ -42,6 +42,7 @@ impl Machine {
 
     pub fn new_host(&self) -> Host {
         let cancel = Cancel::default();
+        self.store.sessions.update(|count| count + 1);
         Host {
             workers: Rc::new(Threads::new(self.store.blocks.clone(), cancel.clone())),
             store: self.store.clone(),
@@ -81,4 +82,23 @@ fn home(place: &Place) -> Result<Option<PathBuf>> {
     }
     let home = place.home.clone().or_else(|| Some(std::env::home_dir()?.join(".skep")));
     home.map(Some).ok_or_else(|| Error::command("There is no home directory to save in. Give --home DIR or --memory."))
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::executor::block_on;
+
+    use super::*;
+
+    #[test]
+    fn a_second_session_of_the_process_leaves_the_first_its_temporary_tables() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, local_root) = (Some(folder.path().join("home")), Some(folder.path().into()));
+        let machine = Machine::open(&Place { home, local_root, ..Place::default() }).unwrap();
+        let open = || block_on(Session::open(machine.new_host(), Client::new("root"))).unwrap();
+        let mut first = open();
+        assert_eq!(block_on(first.execute("create temporary table draft (id int)", &mut |_| {})).error, None);
+        open();
+        assert_eq!(block_on(first.execute("describe draft", &mut |_| {})).error, None);
+    }
 }

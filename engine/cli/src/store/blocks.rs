@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
@@ -13,12 +12,15 @@ use skep_store::{BlockId, Buffer, missing_block};
 
 use super::{io_error, sync_folder};
 
+const LARGE_BYTES: usize = 1 << 20;
+
 pub struct Blocks {
     /// Without one, blocks are kept in `memory`.
     folder: Option<PathBuf>,
     memory: Mutex<HashMap<BlockId, Buffer>>,
     loans: Mutex<HashMap<BlockId, Loan>>,
-    has_new_files: AtomicBool,
+    /// Written, but not yet known to be on the disk.
+    unsynced: Mutex<Vec<BlockId>>,
 }
 
 /// A part of a real file that stands in for a block.
@@ -32,7 +34,7 @@ pub struct Loan {
 
 impl Blocks {
     pub(super) fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, memory: Mutex::default(), loans: Mutex::default(), has_new_files: AtomicBool::new(false) }
+        Self { folder, memory: Mutex::default(), loans: Mutex::default(), unsynced: Mutex::default() }
     }
 
     pub fn get(&self, id: BlockId) -> Result<Buffer> {
@@ -52,13 +54,14 @@ impl Blocks {
     pub fn put(&self, id: BlockId, bytes: Buffer) -> Result<()> {
         if let Some(folder) = &self.folder {
             let write = || {
-                fs::create_dir_all(folder)?;
-                let mut file = File::create(folder.join(id.to_string()))?;
+                let create = || File::create(folder.join(id.to_string()));
+                let mut file = create().or_else(|_| fs::create_dir_all(folder).and_then(|()| create()))?;
                 file.write_all(&bytes)?;
-                file.sync_data()
+                // A large block goes out now, while other threads work. Small ones wait to go together.
+                if bytes.len() >= LARGE_BYTES { file.sync_data() } else { Ok(()) }
             };
             write().map_err(|cause| io_error(folder, &cause))?;
-            self.has_new_files.store(true, Ordering::Release);
+            locked(&self.unsynced).push(id);
         } else {
             locked(&self.memory).insert(id, bytes);
         }
@@ -75,12 +78,12 @@ impl Blocks {
     }
 
     pub(super) fn sync(&self) -> Result<()> {
-        match &self.folder {
-            Some(folder) if self.has_new_files.swap(false, Ordering::AcqRel) => {
-                sync_folder(folder).map_err(|cause| io_error(folder, &cause))
-            }
-            _ => Ok(()),
+        let mut unsynced = locked(&self.unsynced);
+        if let Some(folder) = self.folder.as_ref().filter(|_| !unsynced.is_empty()) {
+            sync_blocks(folder, &unsynced).map_err(|cause| io_error(folder, &cause))?;
+            unsynced.clear();
         }
+        Ok(())
     }
 
     pub(super) fn list(&self) -> Result<Vec<BlockId>> {
@@ -105,6 +108,22 @@ impl Blocks {
         }
         Ok(())
     }
+}
+
+fn sync_blocks(folder: &Path, ids: &[BlockId]) -> io::Result<()> {
+    // Each file's own flush waits for the disk, so many are quicker done with all else on their file system.
+    #[cfg(target_os = "linux")]
+    if ids.len() > 500 {
+        return Ok(rustix::fs::syncfs(File::open(folder)?)?);
+    }
+    for id in ids {
+        match File::options().write(true).open(folder.join(id.to_string())) {
+            // It belonged to a statement that failed.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            opened => opened?.sync_data()?,
+        }
+    }
+    sync_folder(folder)
 }
 
 impl Loan {

@@ -4,7 +4,7 @@ mod blocks;
 mod log;
 mod neighbours;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -20,6 +20,8 @@ use neighbours::Neighbours;
 pub struct NativeStore {
     records: Backing,
     pub blocks: Arc<Blocks>,
+    /// How many sessions of this process it has been given to.
+    pub sessions: Cell<usize>,
 }
 
 enum Backing {
@@ -37,7 +39,11 @@ impl NativeStore {
             }
             None => Backing::Memory(MemoryStore::default()),
         };
-        Ok(Self { records, blocks: Arc::new(Blocks::new(home.map(|home| home.join("blocks")))) })
+        Ok(Self {
+            records,
+            sessions: Cell::new(0),
+            blocks: Arc::new(Blocks::new(home.map(|home| home.join("blocks")))),
+        })
     }
 }
 
@@ -93,7 +99,7 @@ impl Store for NativeStore {
 
     async fn is_alone(&self) -> bool {
         let Backing::Log(log, neighbours) = &self.records else { return false };
-        log.borrow_mut().exclusively(|| neighbours.is_alone()).unwrap_or(false)
+        self.sessions.get() <= 1 && log.borrow_mut().exclusively(|| neighbours.is_alone()).unwrap_or(false)
     }
 
     fn claim_turn(&self, claims: bool) {
