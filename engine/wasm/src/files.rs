@@ -1,6 +1,6 @@
 //! Uploads and downloads, a block at a time, so that a file's size costs no wasm memory.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use js_sys::{Array, ArrayBuffer, Reflect, Uint8Array};
 use skep_driver::{Host, Session};
@@ -111,19 +111,35 @@ pub async fn read(session: &mut Session, path: &str) -> Result<Uint8Array> {
 
 /// Gives a `Blob`, whose parts the browser may keep on disk.
 pub async fn export_workspace(session: &mut Session, scripts: Option<String>) -> Result<JsValue> {
-    let parts = Array::new();
-    session.export_workspace(scripts, &mut BufWriter::with_capacity(BLOCK_BYTES, Parts(&parts))).await?;
-    Ok(blob_of(&parts).into())
+    let mut parts = Parts::default();
+    session.export_workspace(scripts, &mut parts).await?;
+    parts.hand_over();
+    Ok(blob_of(&parts.blobs).into())
 }
 
-struct Parts<'a>(&'a Array);
+#[derive(Default)]
+struct Parts {
+    blobs: Array,
+    pending: Vec<u8>,
+}
 
-impl Write for Parts<'_> {
+impl Parts {
+    fn hand_over(&mut self) {
+        self.blobs.push(&blob_of(&Array::of1(&Uint8Array::from(self.pending.as_slice()))));
+        self.pending.clear();
+    }
+}
+
+impl Write for Parts {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.push(&blob_of(&Array::of1(&Uint8Array::from(bytes))));
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= BLOCK_BYTES {
+            self.hand_over();
+        }
         Ok(bytes.len())
     }
 
+    /// A zip flushes after every entry, and a blob for each would take longer than all the rest.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
