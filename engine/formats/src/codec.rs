@@ -126,12 +126,16 @@ fn read_length(packed: &mut &[u8]) -> io::Result<usize> {
 }
 
 pub(crate) fn read_stream(stream: &mut dyn Read, plain: &mut Vec<u8>) -> io::Result<()> {
-    const STEP_BYTES: u64 = 4 << 20;
+    const STEP_BYTES: usize = 4 << 20;
     loop {
-        let read = stream.take(STEP_BYTES).read_to_end(plain)?;
+        // Doubling once more would ask for 2 GB, which no 32-bit allocator gives.
+        if plain.capacity() >= MAX_EXPANDED_BYTES / 2 && plain.capacity() - plain.len() <= STEP_BYTES {
+            plain.reserve_exact(MAX_EXPANDED_BYTES + 2 * STEP_BYTES - plain.len());
+        }
+        let read = stream.take(STEP_BYTES as u64).read_to_end(plain)?;
         within_limit(plain.len())?;
         skep_java::interrupt::check().map_err(io::Error::other)?;
-        if (read as u64) < STEP_BYTES {
+        if read < STEP_BYTES {
             return Ok(());
         }
     }
