@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use skep_java::StableSort;
 use skep_metastore::{
     Column, Database, Metastore, Parameters, Partition, Principal, Securable, Storage, Table, TableKind,
 };
@@ -221,7 +222,7 @@ fn descriptors(metastore: &Metastore) -> Vec<Descriptor<'_>> {
             all.push(Descriptor { id, columns_id, storage, location: &partition.location });
         }
     }
-    all.sort_by_key(|descriptor| descriptor.id);
+    all.stable_sort_by_key(|descriptor| descriptor.id);
     all
 }
 
@@ -247,7 +248,7 @@ fn column(column: &Column) -> Vec<Value> {
 }
 
 fn by_id(mut rows: Rows) -> Rows {
-    rows.sort();
+    rows.stable_sort();
     rows
 }
 

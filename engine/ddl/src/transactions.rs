@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use skep_error::{Error, Result, Text, text};
+use skep_java::StableSort;
 use skep_metastore::{Compaction, Partition, Table, TableKind};
 use skep_parser::ast::{AlterTable, TableChange};
 use skep_settings::{Settings, keys};
@@ -83,7 +84,7 @@ pub(crate) fn compactions(cx: &Context) -> Vec<String> {
     let tables = cx.metastore.permanent_tables();
     let mut all: Vec<_> =
         tables.flat_map(|table| table.compactions.iter().map(move |compaction| (table, compaction))).collect();
-    all.sort_by_key(|(_, compaction)| compaction.id);
+    all.stable_sort_by_key(|(_, compaction)| compaction.id);
     let line = |(table, Compaction { id, partition, major, started, milliseconds }): (&Rc<Table>, &Compaction)| {
         let (partition, kind) = (partition.as_deref().unwrap_or(NONE), if *major { "MAJOR" } else { "MINOR" });
         let (database, name) = (&table.database, &table.name);

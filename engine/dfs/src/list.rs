@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use skep_hdfs::{Disk, Pattern};
+use skep_java::StableSort;
 
 use crate::item::Found;
 use crate::run::{Failure, Run, Step};
@@ -37,9 +38,9 @@ impl Run<'_> {
     /// Sorts a directory's entries, last first, and makes room for them.
     fn arranged(&self, mut entries: Vec<Found>, widths: &mut Widths) -> Vec<Found> {
         if self.has("-t") {
-            entries.sort_by_key(|entry| Reverse(entry.status.attributes.modified));
+            entries.stable_sort_by_key(|entry| Reverse(entry.status.attributes.modified));
         } else if self.has("-S") {
-            entries.sort_by_key(|entry| Reverse(entry.status.length));
+            entries.stable_sort_by_key(|entry| Reverse(entry.status.length));
         }
         if !self.has("-r") {
             entries.reverse();

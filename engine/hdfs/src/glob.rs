@@ -1,6 +1,7 @@
 //! Hadoop's path patterns: `*`, `?`, `[a-c]`, `[^a]`, `{x,y}` and `\`.
 
 use crate::{FileSystems, FsError, FsResult, Status, Uri};
+use skep_java::StableSort;
 
 const MAX_ALTERNATIVES: usize = 10_000;
 /// Of all the alternatives together.
@@ -65,7 +66,7 @@ impl FileSystems {
 }
 
 fn in_order(mut found: Vec<Status>) -> Vec<Status> {
-    found.sort_by(|a, b| a.uri.cmp(&b.uri));
+    found.stable_sort_by(|a, b| a.uri.cmp(&b.uri));
     found.dedup_by(|a, b| a.uri == b.uri);
     found
 }

@@ -1,5 +1,7 @@
 //! Java's `hashCode`s, the order in which a `HashMap` iterates, and Hive's Murmur3.
 
+use crate::sort::{permute, sorted_positions};
+
 /// `String.hashCode`.
 pub fn string_hash(text: &str) -> i32 {
     text.encode_utf16().fold(0, |hash, unit| combine(hash, unit.into()))
@@ -32,9 +34,13 @@ pub fn sort_as_hash_map<T>(entries: &mut [T], capacity: usize, hash_code: impl F
     while entries.len() > slots * 3 / 4 {
         slots *= 2;
     }
-    entries.sort_by_cached_key(|entry| {
+    let slot = |entry| {
         let hash = hash_code(entry) as u32;
         (hash ^ (hash >> 16)) as usize & (slots - 1)
+    };
+    let slots: Vec<usize> = entries.iter().map(slot).collect();
+    permute(sorted_positions(entries.len(), &|a, b| slots[a as usize].cmp(&slots[b as usize])), &mut |a, b| {
+        entries.swap(a, b)
     });
 }
 

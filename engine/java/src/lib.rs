@@ -11,6 +11,7 @@ pub mod hash;
 pub mod interrupt;
 mod random;
 mod regex;
+mod sort;
 
 pub use charset::Charset;
 pub use date_format::{DateFormat, WEEKDAYS};
@@ -18,3 +19,4 @@ pub use decimal_format::DecimalFormat;
 pub use figures::Figures;
 pub use random::Random;
 pub use regex::{Pattern, Replacement};
+pub use sort::{StableSort, sort_positions};

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use skep_error::{Class, Error, Result};
+use skep_java::StableSort;
 use skep_plan::jobs::{Job, JobKind, stage_name};
 use skep_plan::task::Routing;
 
@@ -18,7 +19,7 @@ impl Run<'_> {
         let mut mappers: Vec<Mapper> = job.inputs.iter().flat_map(|input| self.mappers(input)).collect();
         if job.kind == JobKind::MapReduce {
             // Hadoop starts the largest splits first, and numbers its mappers so.
-            mappers.sort_by_key(|mapper| (mapper.bucket, Reverse(mapper.bytes)));
+            mappers.stable_sort_by_key(|mapper| (mapper.bucket, Reverse(mapper.bytes)));
         }
         let input_bytes = mappers.iter().map(|mapper| mapper.bytes).sum();
         let mut shuffle = job

@@ -2,6 +2,7 @@
 
 use skep_driver::Session;
 use skep_hdfs::{Disk, Uri};
+use skep_java::StableSort;
 
 use crate::consoles::{BEELINE_COMMANDS, Program};
 use crate::{Shell, commands};
@@ -33,7 +34,7 @@ impl Shell {
             _ => self.in_command(session, line),
         };
         candidates.retain(|candidate| candidate.starts_with(&line[start..]));
-        candidates.sort();
+        candidates.stable_sort();
         candidates.dedup();
         candidates.truncate(MAX_CANDIDATES);
         Completion { start, candidates }

@@ -28,6 +28,6 @@ pub use hive_type::{Field, HiveType};
 pub use key_table::KeyTable;
 pub use maps::distinct_entries;
 pub use row_id::RowId;
-pub use sort::{Direction, sort_rows, sorted_rows};
+pub use sort::{Direction, sorted_rows};
 pub use storage_format::StorageFormat;
 pub use value::Value;

@@ -1,6 +1,6 @@
 //! Making maps of entries whose keys may repeat.
 
-use crate::{Column, Data, Lists, Ranges, sort_rows};
+use crate::{Column, Data, Lists, Ranges};
 
 /// A map for each range of entries. A repeated key keeps its first place and takes its last value.
 pub fn distinct_entries(ranges: &Ranges, keys: &Column, values: &Column) -> Column {
@@ -10,7 +10,7 @@ pub fn distinct_entries(ranges: &Ranges, keys: &Column, values: &Column) -> Colu
         sorted.clear();
         sorted.extend(range.clone().map(|entry| entry as u32));
         let order = |a: u32, b: u32| keys.compare_rows(a as usize, keys, b as usize);
-        sort_rows(&mut sorted, &order);
+        skep_java::sort_positions(&mut sorted, &order);
         sorted.chunk_by(|&a, &b| order(a, b).is_eq()).for_each(|same| last_of[same[0] as usize] = same.last().copied());
         let before = key_rows.len();
         for (first, last) in range.filter_map(|entry| Some((entry as u32, last_of[entry]?))) {

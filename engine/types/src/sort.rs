@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use skep_java::StableSort;
 
 use crate::bytes::first_word;
 use crate::value::double_key;
@@ -57,11 +58,6 @@ pub fn sorted_rows(keys: &[(&Column, Direction)], rows: usize) -> Vec<u32> {
     entries.into_iter().map(|(_, row)| row).collect()
 }
 
-/// A stable sort. `order` is `dyn` so that the sorting code is in the download once.
-pub fn sort_rows(rows: &mut [u32], order: &dyn Fn(u32, u32) -> std::cmp::Ordering) {
-    rows.sort_by(|&a, &b| order(a, b));
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Nulls,
@@ -88,7 +84,7 @@ fn assign_words(run: &mut [(u64, u32)], column: &Column, depth: usize, flip: u64
         }),
         Data::List(_) | Data::Struct(_) => {
             let order = |a: u32, b: u32| column.compare_rows(a as usize, column, b as usize);
-            run.sort_unstable_by(|a, b| order(a.1, b.1));
+            run.stable_sort_by(|a, b| order(a.1, b.1));
             for (rank, equals) in run.chunk_by_mut(|a, b| order(a.1, b.1).is_eq()).enumerate() {
                 assign(equals, |_| rank as u64 ^ flip);
             }

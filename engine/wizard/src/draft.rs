@@ -1,6 +1,7 @@
 //! From the start of a file and the user's choices to a table.
 
 use skep_error::{Text, text};
+use skep_java::StableSort;
 use skep_protocol::{Disk, FileLayout, ImportChoices, ImportDraft, Location};
 use skep_types::Field;
 
@@ -185,7 +186,7 @@ fn take_header(
 fn usual_width(rows: &[Row], has_header: bool) -> usize {
     let widest = rows.iter().map(Row::width).max().unwrap_or(0);
     let mut lengths: Vec<_> = rows.iter().map(|row| row.cells.len()).collect();
-    lengths.sort_unstable();
+    lengths.stable_sort();
     if has_header {
         lengths.get(lengths.len().saturating_sub(1) / 2).map_or(0, |&usual| usual.min(widest))
     } else {

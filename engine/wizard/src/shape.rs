@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use skep_java::StableSort;
 use skep_protocol::{CellType, FileLayout};
 
 use crate::rows::{Row, Rows};
@@ -45,7 +46,7 @@ fn agreement(text: &str, delimiter: u8) -> usize {
 /// The lines before the first row that fills more than half of the table's width.
 pub fn title_lines(rows: &[Row]) -> u32 {
     let mut widths: Vec<_> = rows.iter().take(ROWS_TRIED).map(Row::filled).collect();
-    widths.sort_unstable();
+    widths.stable_sort();
     // Not the very widest, which may be a damaged row.
     let width = widths.get(widths.len() * 9 / 10).copied().unwrap_or(0);
     let first = rows.iter().position(|row| 2 * row.filled() > width && !row.cell(0).starts_with("sep="));

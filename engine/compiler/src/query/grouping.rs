@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use skep_error::{Error, Result, text};
+use skep_java::StableSort;
 use skep_parser::ast;
 use skep_plan::logical::Rel;
 use skep_plan::{AggregateCall, ColumnId, Expr, GroupingSets, Op};
@@ -96,7 +97,7 @@ impl Compiler<'_> {
         let all = (0..grouping.keys.len()).fold(0, |bits, at| bits | grouping.bit(at));
         let mut sets: Vec<u64> =
             members.iter().map(|set| set.iter().fold(all, |bits, &at| bits & !grouping.bit(at))).collect();
-        sets.sort_unstable();
+        sets.stable_sort();
         sets.dedup();
         grouping.sets = Some(GroupingSets { sets, id: self.columns.add("grouping__id", HiveType::BigInt) });
         Ok(grouping)

@@ -1,6 +1,7 @@
 //! GRANT, REVOKE and SHOW GRANT.
 
 use skep_error::{Error, Result, text};
+use skep_java::StableSort;
 use skep_metastore::{Grant, Privilege, Securable, Table};
 use skep_parser::ast::{self, PrivilegeChange, PrivilegeObject};
 use skep_settings::keys;
@@ -52,7 +53,7 @@ pub fn grant(cx: &mut Context, change: &PrivilegeChange) -> Result<()> {
             grants.push(grant);
         }
     }
-    grants.sort_by_cached_key(|grant| (grant.grantee.name().to_owned(), grant.privilege));
+    grants.stable_sort_by_key(|grant| (grant.grantee.name().to_owned(), grant.privilege));
     cx.metastore.set_grants(object.securable(), grants);
     if !cx.settings.get(keys::AUTHORIZATION_ENABLED) {
         cx.notices.push(text!(
@@ -127,7 +128,7 @@ fn privileges(change: &PrivilegeChange) -> Result<Vec<Privilege>> {
         }
         privileges.extend(named);
     }
-    privileges.sort();
+    privileges.stable_sort();
     privileges.dedup();
     Ok(privileges)
 }

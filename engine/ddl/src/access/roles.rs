@@ -1,6 +1,7 @@
 //! Roles and who belongs to them.
 
 use skep_error::{Result, did_you_mean};
+use skep_java::StableSort;
 use skep_metastore::{ADMIN_ROLE, Membership, PUBLIC_ROLE, Principal, Role};
 use skep_parser::ast::{self, Ident, RoleChange};
 
@@ -96,7 +97,7 @@ pub fn grant(cx: &mut Context, change: &RoleChange) -> Result<()> {
             }
             let (admin_option, grantor, granted) = (change.admin_option, cx.principal(), cx.now());
             role.members.push(Membership { member: member.clone(), admin_option, grantor, granted });
-            role.members.sort_by(|a, b| a.member.name().cmp(b.member.name()));
+            role.members.stable_sort_by(|a, b| a.member.name().cmp(b.member.name()));
             cx.metastore.put_role(role);
         }
     }

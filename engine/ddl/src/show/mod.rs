@@ -5,6 +5,7 @@ mod status;
 
 use skep_error::{Error, Result, text};
 use skep_hdfs::{FsResult, Pattern};
+use skep_java::StableSort;
 use skep_metastore::{Table, TableKind, unescape_path_name};
 use skep_parser::ast::{Ident, Show, TableName, TableOrPartition};
 
@@ -123,7 +124,7 @@ pub fn columns_target(table: &TableName, database: &Option<Ident>) -> Result<Tab
 fn columns(cx: &mut Context, table: &TableName, database: &Option<Ident>, pattern: &Option<String>) -> Result<Listing> {
     let table = cx.table(&columns_target(table, database)?)?;
     let mut names = matching(cx, table.all_columns().map(|column| column.name.clone()).collect(), pattern)?;
-    names.sort();
+    names.stable_sort();
     Ok(Listing::new(&["field"], names.iter().map(|name| padded(&[name])).collect()))
 }
 
@@ -136,7 +137,7 @@ fn partitions(cx: &Context, target: &TableOrPartition) -> Result<Listing> {
     let mut partitions = cx.metastore.matching_partitions(&table, &spec.unwrap_or_default());
     // Hive sorts only the full list.
     if target.partition.is_some() {
-        partitions.sort_by_key(|partition| partition.id);
+        partitions.stable_sort_by_key(|partition| partition.id);
     }
     let decodes = cx.settings.get(skep_settings::keys::DECODE_PARTITION_NAME);
     let names = partitions.iter().map(|partition| partition.name(&table));

@@ -1,6 +1,7 @@
 //! EXPLAIN.
 
 use skep_error::{Error, Result};
+use skep_java::StableSort;
 use skep_parser::ast::{Explain, ExplainOption, Statement};
 use skep_plan::jobs::Source;
 
@@ -76,7 +77,7 @@ impl Execution<'_, '_> {
             tables.push(serde_json::json!({ "tablename": name, "tabletype": kind }).to_string());
         }
         let distinct = |mut entries: Vec<String>| {
-            entries.sort();
+            entries.stable_sort();
             entries.dedup();
             entries.join(",")
         };

@@ -8,6 +8,7 @@ use skep_error::{Error, Result, text};
 use skep_formats::acid::{self, Deleted, Events, Reading};
 use skep_formats::{Decoder, Encoder, Source};
 use skep_hdfs::{BlockWriter, Content, Status, Uri};
+use skep_java::StableSort;
 use skep_metastore::{Compaction, Partition, Storage, Table};
 use skep_parser::ast::{AlterTable, Ident, TableChange, TableOrPartition};
 use skep_types::{BATCH_ROWS, Batch, Column, Field, RowId, StorageFormat, Value};
@@ -256,7 +257,7 @@ impl Execution<'_, '_> {
         write_id: i64,
     ) -> Result<Vec<(String, Content)>> {
         let mut ids = deleted.ids().to_vec();
-        ids.sort_by_key(|id| (id.file(), *id));
+        ids.stable_sort_by_key(|id| (id.file(), *id));
         let mut files = Vec::new();
         for of_file in ids.chunk_by(|a, b| a.file() == b.file()) {
             let mut file = self.new_file(acid::encoder(&subject.format, &subject.fields, Events::Deletes(write_id))?);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use skep_error::Result;
 use skep_hdfs::{Content, FileSystems, Status, Uri};
+use skep_java::StableSort;
 use skep_plan::{DataFile, Numbering, Versioned};
 use skep_store::BlockId;
 use skep_types::RowId;
@@ -92,7 +93,7 @@ impl Snapshot {
             snapshot.data.extend(files.data_files(original)?.into_iter().map(|file| (None, file)));
         }
         // A directory that covers more writes comes first, and hides those within it.
-        directories.sort_by_key(|(it, _)| (it.first, Reverse(it.last), it.statement));
+        directories.stable_sort_by_key(|(it, _)| (it.first, Reverse(it.last), it.statement));
         let mut covered: Option<Directory> = None;
         for (directory, uri) in directories {
             let is_sibling = |other: Directory| {

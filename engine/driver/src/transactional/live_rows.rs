@@ -7,6 +7,7 @@ use std::rc::Rc;
 use skep_error::Result;
 use skep_formats::acid::Deleted;
 use skep_hdfs::Status;
+use skep_java::StableSort;
 use skep_types::{Field, StorageFormat};
 
 use super::compaction::{read_deleted, read_live_rows, whole_file};
@@ -28,7 +29,7 @@ impl LiveRows {
 
     pub fn buckets(&self) -> Vec<u32> {
         let mut buckets: Vec<_> = self.snapshot.data.iter().map(|(_, file)| file_number(file)).collect();
-        buckets.sort_unstable();
+        buckets.stable_sort();
         buckets.dedup();
         buckets
     }

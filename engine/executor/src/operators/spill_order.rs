@@ -4,6 +4,8 @@
 //! and `row_number()`. It is the order left by Bentley and McIlroy's three-way quicksort, with a median-of-three pivot
 //! and insertion sort below 13 rows, run on the rows last to first.
 
+use skep_java::StableSort;
+
 const INSERTION_SORT_BELOW: usize = 13;
 
 /// Row numbers in order of their `ranks`.
@@ -12,7 +14,7 @@ pub fn rows_by_rank(ranks: &[u32]) -> Vec<u32> {
     let mut pending = vec![&mut rows[..]];
     while let Some(run) = pending.pop() {
         if run.len() < INSERTION_SORT_BELOW {
-            run.sort_by_key(|&(rank, _)| rank);
+            run.stable_sort_by_key(|&(rank, _)| rank);
         } else {
             let (smaller, larger) = partition(run);
             let (head, tail) = run.split_at_mut(larger);

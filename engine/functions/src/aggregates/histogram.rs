@@ -3,6 +3,7 @@
 
 use skep_error::{Error, Result};
 use skep_java::Random;
+use skep_java::StableSort;
 use skep_types::{Column, Data, HiveType, Value, cast};
 
 use super::per_group::{Summary, aggregate, doubles_of, list_of_doubles};
@@ -168,7 +169,7 @@ impl Summary for Histogram {
         if !bins.is_empty() {
             self.limit = limit as usize;
             self.bins.extend(bins.chunks(2).map(|pair| Bin { centre: pair[0], height: pair[1] }));
-            self.bins.sort_by(|a, b| a.centre.total_cmp(&b.centre));
+            self.bins.stable_sort_by(|a, b| a.centre.total_cmp(&b.centre));
             self.trim();
         }
     }

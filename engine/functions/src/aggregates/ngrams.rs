@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use skep_error::{Error, Result};
+use skep_java::StableSort;
 use skep_types::{Column, Data, HiveType, Value};
 
 use super::per_group::{Summary, aggregate};
@@ -79,7 +80,7 @@ struct Counts {
 impl Counts {
     fn keep(&mut self, count: usize) {
         let mut entries: Vec<_> = std::mem::take(&mut self.counts).into_iter().collect();
-        entries.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        entries.stable_sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         self.counts.extend(entries.into_iter().take(count));
     }
 
@@ -92,7 +93,7 @@ impl Counts {
 
     fn commonest_first(&self) -> Value {
         let mut entries: Vec<_> = self.counts.iter().collect();
-        entries.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+        entries.stable_sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
         let entry = |(ngram, &count): (&Vec<Value>, &u64)| {
             Value::Struct(vec![Value::List(ngram.clone()), Value::Double(count as f64)])
         };

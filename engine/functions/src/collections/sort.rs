@@ -36,7 +36,7 @@ fn sorted(arrays: &Column, order: &dyn Fn(usize, usize, usize) -> Ordering) -> R
     for (row, range) in item_ranges(arrays).enumerate() {
         let start = items.len();
         items.extend(range.map(|item| item as u32));
-        skep_types::sort_rows(&mut items[start..], &|a, b| order(row, a as usize, b as usize));
+        skep_java::sort_positions(&mut items[start..], &|a, b| order(row, a as usize, b as usize));
     }
     let ranges = Ranges::from_lengths(item_ranges(arrays).map(|range| range.len()));
     Ok(Column::new(Data::List(Lists::new(ranges, arrays.lists().items.gather(&items))), arrays.nulls.clone()))

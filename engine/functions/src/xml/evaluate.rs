@@ -3,6 +3,7 @@
 use roxmltree::Document;
 
 use super::syntax::{Axis, Expr, Step, Test};
+use skep_java::StableSort;
 
 /// A node of the tree, or one attribute of it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,7 +164,7 @@ impl<'a> Value<'a> {
 }
 
 fn in_document_order(mut nodes: Vec<Node>) -> Vec<Node> {
-    nodes.sort_unstable();
+    nodes.stable_sort();
     nodes.dedup();
     nodes
 }

@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use skep_error::Result;
+use skep_java::StableSort;
 use skep_plan::logical::{JoinKind, Query, Rel};
 use skep_plan::{ColumnId, Expr};
 
@@ -45,7 +46,7 @@ fn visit(rel: &mut Rel, sizes: &Sizes) {
     inputs.iter_mut().for_each(|input| visit(input, sizes));
     let mut parts: Vec<Part> = inputs.into_iter().map(|input| graph.part(input)).collect();
     if is_large {
-        parts.sort_by(|a, b| b.size.unfiltered_rows.total_cmp(&a.size.unfiltered_rows));
+        parts.stable_sort_by(|a, b| b.size.unfiltered_rows.total_cmp(&a.size.unfiltered_rows));
     }
     let mut joined = parts.remove(0);
     if is_large {
@@ -78,7 +79,7 @@ impl Graph<'_> {
     fn tree(&mut self, root: Part, unplaced: &mut Vec<Part>) -> Part {
         let children: Vec<Part> = unplaced.extract_if(.., |part| self.links(&root, part)).collect();
         let mut branches: Vec<Part> = children.into_iter().map(|child| self.tree(child, unplaced)).collect();
-        branches.sort_by(|a, b| {
+        branches.stable_sort_by(|a, b| {
             (a.size.selectivity().total_cmp(&b.size.selectivity())).then(a.size.rows.total_cmp(&b.size.rows))
         });
         branches.into_iter().fold(root, |joined, branch| self.join(joined, branch))

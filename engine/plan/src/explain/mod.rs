@@ -11,6 +11,7 @@ pub use logical::logical_tree;
 
 use crate::jobs::{Job, JobKind, MapInput, Plan, Source, stage_name};
 use crate::operator::{Destination, HeldSide, Join, OperatorId, OperatorKind, Schema};
+use skep_java::StableSort;
 
 /// Labels and values.
 pub type Details = Vec<(&'static str, String)>;
@@ -81,7 +82,7 @@ pub fn explain(plan: &Plan, moves: &[Details]) -> Explanation {
             None if plan.fetch.is_some() => writer.fetch(is_fetch_only),
             None => writer.moves(moves),
         }
-        writer.stage().operators.sort_by_key(|shown| (shown.phase == Phase::Reduce, shown.id));
+        writer.stage().operators.stable_sort_by_key(|shown| (shown.phase == Phase::Reduce, shown.id));
         writer.line(0, "");
     }
     writer.out

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use skep_dfs::{human_size, mode_text};
 use skep_filters::Options;
 use skep_hdfs::Status;
+use skep_java::StableSort;
 
 use crate::interpreter::{Flow, Interpreter, Place, Sink, Source, describe};
 
@@ -18,7 +19,7 @@ impl Interpreter<'_, '_> {
         if options.operands.is_empty() {
             options.operands.push(".".into());
         }
-        options.operands.sort();
+        options.operands.stable_sort();
         let (mut named, mut directories, mut status) = (Vec::new(), Vec::new(), 0);
         for place in options.operands.iter().map(|path| self.place(path)).collect::<Vec<_>>() {
             match place.require(self.session.files(), "cannot access") {
@@ -61,7 +62,7 @@ impl Interpreter<'_, '_> {
     fn entries(&self, entries: &mut [(String, Status)], is_long: bool, options: &Options) -> String {
         if options.has("t") || options.has("S") {
             let by_size = options.has("S");
-            entries.sort_by_key(|(_, status)| {
+            entries.stable_sort_by_key(|(_, status)| {
                 Reverse(if by_size { status.length as i64 } else { status.attributes.modified })
             });
         }
