@@ -111,10 +111,26 @@ test('the log has the true numbers of jobs, mappers, reducers and bytes', async 
   assert.match(log, /^OK\nTime taken: [\d.]+ seconds, Fetched: 50 row\(s\)$/m);
 });
 
-test('a query that outgrows its memory fails, and the session goes on', async () => {
-  const { error } = await ask('select a.note from sale a cross join sale b', 'skep.memory.limit=10000000');
-  assert.match(error, /need more than 10000000 bytes of memory/);
-  assert.equal(await rows('select count(*) from shop'), '50\n');
+const OUTGROWING = {
+  result: 'select a.note from sale a cross join sale b',
+  sort: 'select max(id) from (select id from sale order by note limit 200000) sorted',
+  join: 'select count(*) from sale a join sale b on a.note = b.note',
+  grouping: 'select count(*) from (select note from sale group by note) notes',
+  collection: 'select size(collect_list(a.id)) from sale a cross join shop b',
+  window: 'select max(place) from (select row_number() over () place from sale) numbered',
+};
+
+for (const [name, sql] of Object.entries(OUTGROWING)) {
+  test(`a ${name} that outgrows its memory fails, and the session goes on`, async () => {
+    const { error } = await ask(sql, 'skep.memory.limit=2500000');
+    assert.match(error, /need more than 2500000 bytes of memory/);
+    assert.equal(await rows('select count(*) from shop'), '50\n');
+  });
+}
+
+test('rows that share one long value are refused before each gets a copy of it', async () => {
+  const long = "(select repeat(cast(rand() as string), 100000) text) one lateral view explode(split(space(9999), ' ')) many as blank";
+  assert.match((await ask(`select text from ${long}`, 'skep.memory.limit=50000000')).error, /need more than/);
 });
 
 test('a count that stale statistics would get wrong is right, with a notice', async () => {

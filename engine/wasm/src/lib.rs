@@ -18,11 +18,6 @@ mod wire;
 
 use wasm_bindgen::prelude::*;
 
-/// Smaller and faster than the default allocator.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 #[wasm_bindgen]
 pub fn coordinate(greeting: JsValue) {
     js::throw_on_panic();

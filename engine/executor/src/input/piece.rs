@@ -127,9 +127,9 @@ impl PieceReader {
     /// After the last batch: caches the columns if they are whole. Gives how many parts of the file were skipped.
     pub fn close(self, cache: &mut Cache) -> usize {
         let Rows::Decoded(decoder, writers) = self.rows else { return 0 };
-        for (_, key, ColumnWriter { mut bytes, .. }) in writers.into_iter().filter(|_| decoder.skipped_parts() == 0) {
-            bytes.shrink_to_fit();
-            cache.put(key, Item::Bytes(bytes.into()));
+        for (_, key, ColumnWriter { bytes, .. }) in writers.into_iter().filter(|_| decoder.skipped_parts() == 0) {
+            // A copy goes where it fits best. Shrunk in place, it would split a gap that a block could have used.
+            cache.put(key, Item::Bytes(bytes.to_vec().into()));
         }
         decoder.skipped_parts()
     }
