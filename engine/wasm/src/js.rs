@@ -48,14 +48,6 @@ pub fn import_bytes(bytes: &ArrayBuffer) -> Buffer {
     Buffer::from_vec(Uint8Array::new(bytes).to_vec())
 }
 
-/// Gives the memory back now. The garbage collector would let hundreds of megabytes pile up first, and so does a browser
-/// without `transfer`.
-pub fn free(buffer: &ArrayBuffer) {
-    if let Some(transfer) = field(buffer, "transfer").dyn_ref::<js_sys::Function>() {
-        drop(transfer.call1(buffer, &0.into()));
-    }
-}
-
 /// Calls back on a later turn of the event loop, so that waiting messages are read first. A timer would wait 4 ms.
 pub struct NextTurn {
     channel: MessageChannel,

@@ -10,7 +10,7 @@ use skep_plan::task::{TaskReport, TaskSpec};
 use skep_store::{BlockId, Buffer};
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::js::{export_bytes, free, import_bytes};
+use crate::js::{export_bytes, import_bytes};
 
 pub type TaskId = u32;
 
@@ -70,10 +70,9 @@ impl Parcel {
         self.bytes.iter().flat_map(move |bytes| ranges(&self.contents).map(move |range| view(bytes, range)))
     }
 
-    /// Each block, moved into wasm memory.
+    /// Each block, copied into wasm memory.
     pub fn import(&self) -> impl Iterator<Item = (BlockId, Buffer)> {
         let all = self.bytes.as_ref().map(import_bytes).unwrap_or_default();
-        self.bytes.iter().for_each(free);
         ranges(&self.contents)
             .map(move |(id, start, length)| (id, all.slice_with_length(start as usize, length as usize)))
     }
