@@ -5,7 +5,7 @@ use skep_parser::{MAX_DEPTH, parse, parse_expr, split_script, strip_comments};
 
 const SCRIPTS: [&str; 2] = [
     include_str!("../../../tests/scripts/queries/syntax-errors.hql"),
-    include_str!("../../../tests/scripts/queries/transform.hql"),
+    include_str!("../../../tests/scripts/select/transform.hql"),
 ];
 const NOISE: [&str; 24] = [
     "(", ")", ",", ".", "._", "'", "\"", "`", "\\", "--", "/*+", "/*", "*/", ";", "0x", "1e", "_", "$", "茶", "\u{a0}",
