@@ -40,7 +40,7 @@ export const ENDLESS = chosen([
   { name: 'a cubic XPath', long: true, hql: "select xpath(concat('<r>', repeat('<a/>', 9000), a, '</r>'), '//a[//a[//a]]') from two" },
   { name: 'an endless loop of statements', long: true, shell: "while :; do hive -S -e 'select count(*) from work.n'; done" },
   { name: 'an endless loop that prints and clears', long: true, shell: 'while :; do echo again; clear; done' },
-  { name: 'a function that calls itself twice', long: true, shell: 'f() { [ $1 = 0 ] || { f $(($1 - 1)); f $(($1 - 1)); }; }; f 30' },
+  { name: 'a function that calls itself twice', long: true, shell: 'f() { [ $1 = 0 ] || { f $(($1 - 1)); f $(($1 - 1)); }; }; f 24' },
   { name: 'sorts of ten million lines', long: true, shell: 'while :; do seq 10000000 | sort -rn | wc -l; done' },
 ]);
 

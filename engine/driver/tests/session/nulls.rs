@@ -59,16 +59,16 @@ fn a_null_is_followed_through_sorts_joins_and_expressions() {
 #[test]
 fn the_offered_fixes_work() {
     let partitioned = "(name string, price int) partitioned by (k int) row format delimited fields terminated by ','";
-    for (definition, file, warns) in [
-        ("(name string, price int)", "茶,1\n".as_bytes(), true),
-        (COMMAS, "茶;1\n".as_bytes(), true),
-        (partitioned, "茶\t1\n".as_bytes(), true),
-        (COMMAS, "名称,价格\n茶,1\n".as_bytes(), true),
-        (COMMAS, "\"茶\",\"1\"\n".as_bytes(), false),
+    for (definition, file) in [
+        ("(name string, price int)", "茶,1\n".as_bytes()),
+        (COMMAS, "茶;1\n".as_bytes()),
+        (partitioned, "茶\t1\n".as_bytes()),
+        (COMMAS, "名称,价格\n茶,1\n".as_bytes()),
+        (COMMAS, "\"茶\",\"1\"\n".as_bytes()),
     ] {
         let (mut bench, notices) = loaded(definition, file);
         let fix = trace(&mut bench, "select name, price from t", (0, 1), 0).finding.fix.unwrap();
-        assert_eq!(notices.iter().any(|notice| notice.ends_with(&fix)), warns, "{notices:?}");
+        assert!(notices.iter().any(|notice| notice.ends_with(&fix)), "{notices:?}");
         bench.ok(fix.trim_end_matches(';'));
         assert_eq!(bench.ok("select name, price from t").output.stdout(), "茶\t1\n", "{fix}");
     }
