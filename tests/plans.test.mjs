@@ -115,7 +115,7 @@ const OUTGROWING = {
   result: 'select a.note from sale a cross join sale b',
   sort: 'select max(id) from (select id from sale order by note limit 200000) sorted',
   join: 'select count(*) from sale a join sale b on a.note = b.note',
-  grouping: 'select count(*) from (select note from sale group by note) notes',
+  grouping: 'select max(n) from (select count(*) n from sale group by id, note) groups',
   collection: 'select size(collect_list(a.id)) from sale a cross join shop b',
   window: 'select max(place) from (select row_number() over () place from sale) numbered',
 };

@@ -15,4 +15,4 @@ c12 as (select n from c11 union all select n from c11),
 c13 as (select n from c12 union all select n from c12),
 c14 as (select n from c13 union all select n from c13)
 select count(*) from c14;
---! FAILED: Skep does not support a statement that expands to over 2000000 terms
+--! FAILED: Skep does not support a statement that expands to over 4000000 terms
