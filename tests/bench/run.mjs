@@ -24,11 +24,14 @@ const { values: flags, positionals } = parseArgs({
     only: { type: 'string', default: '' },
     runs: { type: 'string', default: '5' },
     workers: { type: 'string' },
+    factors: { type: 'string', default: '1,10' },
+    hosts: { type: 'string', default: 'API,CLI,Page' },
     alone: { type: 'boolean', default: false },
   },
 });
 const comparisons = Object.entries(SETUPS).map(([name, setup]) => [name, (bench) => compare(bench, setup)]);
-const parts = { ...Object.fromEntries(comparisons), stored, scaling, writers, everyday, functions, warehouse };
+const parts = { ...Object.fromEntries(comparisons), stored, scaling, writers, everyday, functions };
+parts.warehouse = (bench) => warehouse(bench, flags.hosts.split(','), flags.factors.split(',').map(Number));
 const chosen = positionals.length > 0 ? positionals : Object.keys(parts);
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) throw new Error(`no part is named ${unknown}; there are: ${Object.keys(parts).join(', ')}`);

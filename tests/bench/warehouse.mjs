@@ -7,7 +7,6 @@ import { hive, openSession, Profile, ROOT } from '../support/browser.mjs';
 import { choose, editor, ready, retype, treeItem } from '../support/workbench.mjs';
 import { elapsed, printHeader, printRow, timeInPage } from './measure.mjs';
 
-const FACTORS = [1, 10];
 const NO_LIMIT = 3_600_000;
 const list = (count, item) => Array.from({ length: count }, (_, at) => item(at));
 
@@ -29,7 +28,7 @@ const STATEMENTS = [
 ];
 
 /** In order, as each leaves its tables to the next. `host.run` takes a list of statements. Each gives milliseconds. */
-export const WORK = {
+const WORK = {
   'Upload and LOAD 75 MB': (host) => host.load('large'),
   'INSERT into 2,000 dynamic partitions': (host, factor) => host.run([
     'set hive.exec.dynamic.partition.mode=nonstrict',
@@ -140,11 +139,11 @@ function pageHost({ url }, inputs) {
   };
 }
 
-export const HOSTS = { API: apiHost, CLI: cliHost, Page: pageHost };
+const HOSTS = { API: apiHost, CLI: cliHost, Page: pageHost };
 
 /** One run of each, as the warehouse that they build is part of the work. */
-export async function warehouse(bench, { hosts = Object.keys(HOSTS), factors = FACTORS, work = Object.keys(WORK) } = {}) {
-  const times = new Map();
+export async function warehouse(bench, hosts, factors) {
+  const [times, work] = [new Map(), Object.keys(WORK)];
   for (const factor of factors) {
     const inputs = writeInputs(factor);
     for (const name of hosts) {

@@ -140,8 +140,8 @@ test('skep.js works under a sub-path', async (context) => {
 test('skep.js works from another origin', async (context) => {
   const elsewhere = await serve();
   context.after(() => elsewhere.close());
-  const page = await site.open(context, 'api.html');
-  await page.evaluate(() => delete globalThis.Skep);
+  // Shown as text, so the page has not run it.
+  const page = await site.open(context, 'skep.js');
   await page.addScriptTag({ url: `${elsewhere.url}skep.js` });
   assert.equal(await hive(await openSession(page, {}), 'select 6 * 7'), '42\n');
 });

@@ -82,7 +82,7 @@ test('a NULL shows its line and cause, and the fix works', async (context) => {
   await run(page, "create table t (name string, price int); load data local inpath 'teas.txt' into table t; select * from t order by name desc");
   await page.getByRole('gridcell', { name: 'NULL' }).first().dblclick();
   await button(page, 'Why is this NULL?').click();
-  await page.getByText("t splits lines at '\\001', but teas.txt seems to use '\\t'").waitFor();
+  await page.getByRole('group', { name: 'Value' }).getByText("t splits lines at '\\001', but teas.txt seems to use '\\t'").waitFor();
   await button(page, 'teas.txt, line 2').waitFor();
   assert.equal(await page.locator('.why .code').first().textContent(), 'sencha\\t9');
 
