@@ -62,9 +62,9 @@ export class DuckDb {
     if (kind === 'table') await this.drop(`${table}.tbl`);
   }
 
-  /** Saves a table or view as Parquet, with DuckDB's defaults. */
-  async saveParquet(table, file) {
-    await this.time(`copy (select * from ${table}) to 'saved.parquet'`);
+  /** Saves a query's rows as Parquet, with DuckDB's defaults. */
+  async saveParquet(query, file) {
+    await this.time(`copy (${query}) to 'saved.parquet'`);
     const download = this.page.waitForEvent('download', { timeout: 0 });
     await this.page.evaluate(async () => {
       const href = URL.createObjectURL(new Blob([await globalThis.database.copyFileToBuffer('saved.parquet')]));

@@ -17,14 +17,22 @@ async function duckOverText(bench, kind) {
   return duck;
 }
 
-/** Has DuckDB write those that the data set lacks. */
+/** Five of DuckDB's row groups. Its time to write a file in memory grows with the square of the size. */
+const ROWS_PER_FILE = 614_400;
+
+const parquetFiles = ({ data }, table) => fs.readdirSync(data).filter((file) => file.startsWith(`${table}.`) && file.endsWith('.parquet')).sort();
+
+/** Has DuckDB write the tables that the data set lacks as Parquet. */
 async function makeParquet(bench) {
-  for (const [table, columns] of bench.tables) {
-    const file = path.join(bench.data, `${table}.parquet`);
-    if (fs.existsSync(file)) continue;
+  for (const [table, columns] of bench.tables.filter(([name]) => !parquetFiles(bench, name).includes(`${name}.0.parquet`))) {
     const duck = await DuckDb.open(bench, WITH_PARQUET);
-    await duck.addText('view', table, columns);
-    await duck.saveParquet(table, file);
+    await duck.addText('table', table, columns);
+    const [[rows]] = await duck.rows(`select count(*) from ${table}`);
+    // The first comes last, and so says that all are there.
+    for (let part = Math.ceil(rows / ROWS_PER_FILE) - 1; part >= 0; part--) {
+      const range = `rowid between ${part * ROWS_PER_FILE} and ${(part + 1) * ROWS_PER_FILE - 1}`;
+      await duck.saveParquet(`select * from ${table} where ${range}`, path.join(bench.data, `${table}.${part}.parquet`));
+    }
     await duck.page.close();
   }
 }
@@ -33,8 +41,9 @@ async function duckOverParquet(bench) {
   await makeParquet(bench);
   const duck = await DuckDb.open(bench, WITH_PARQUET);
   for (const [table] of bench.tables) {
-    await duck.register(`${table}.parquet`);
-    await duck.time(`create view ${table} as select * from read_parquet('${table}.parquet')`);
+    const files = parquetFiles(bench, table);
+    for (const file of files) await duck.register(file);
+    await duck.time(`create view ${table} as select * from read_parquet([${files.map((file) => `'${file}'`)}])`);
   }
   return duck;
 }
@@ -54,7 +63,7 @@ export const SETUPS = {
     async skep(bench, page) {
       await makeParquet(bench);
       await hive(page, NO_CACHE);
-      for (const [table, columns] of bench.tables) await upload(page, table, columns, 'parquet');
+      for (const [table, columns] of bench.tables) await upload(page, table, columns, parquetFiles(bench, table));
     },
   },
   orc: {

@@ -59,25 +59,21 @@ export function generate(scale, tables) {
   return folder;
 }
 
-const STORAGE = { tbl: "row format delimited fields terminated by '|' null defined as ''", parquet: 'stored as parquet' };
-
-/** The statements that make `table` from /root/data/TABLE.tbl, or TABLE.parquet. */
-export function loadStatements(table, types = TABLES[table], extension = 'tbl') {
+/** The statements that make `table` from `files` in /root/data, which are text or else Parquet. */
+export function loadStatements(table, types = TABLES[table], files = [`${table}.tbl`]) {
   const columns = Object.entries(types).map((column) => column.join(' ')).join(', ');
-  return [
-    `create table ${table} (${columns}) ${STORAGE[extension]}`,
-    `load data local inpath '/root/data/${table}.${extension}' into table ${table}`,
-  ];
+  const storage = files[0].endsWith('.tbl') ? "row format delimited fields terminated by '|' null defined as ''" : 'stored as parquet';
+  return [`create table ${table} (${columns}) ${storage}`, ...files.map((file) => `load data local inpath '/root/data/${file}' into table ${table}`)];
 }
 
 /** Uploads a table from the server's /data/ folder to the page's `skep`, and gives the milliseconds that it took. */
-export function upload(page, table, types = TABLES[table], extension = 'tbl') {
-  return page.evaluate(async ([name, statements]) => {
-    const file = await (await fetch(`/data/${name}`)).blob();
+export function upload(page, table, types = TABLES[table], files = [`${table}.tbl`]) {
+  return page.evaluate(async ([names, statements]) => {
+    const blobs = await Promise.all(names.map(async (name) => (await fetch(`/data/${name}`)).blob()));
     const start = performance.now();
-    await skep.writeFile(`/root/data/${name}`, file);
+    for (const [at, name] of names.entries()) await skep.writeFile(`/root/data/${name}`, blobs[at]);
     const { error } = (await skep.run(statements.join(';'))).at(-1);
     if (error) throw new Error(error.message);
     return performance.now() - start;
-  }, [`${table}.${extension}`, loadStatements(table, types, extension)]);
+  }, [files, loadStatements(table, types, files)]);
 }
