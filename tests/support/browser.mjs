@@ -62,10 +62,27 @@ export function addressOn(server, name = '', host = '127.0.0.1') {
   return new URL(name, server.url.replace('127.0.0.1', host)).href;
 }
 
-/** A browser that keeps its storage on disk, as a user's does. */
-export class Profile {
+/** A browser that keeps its storage on disk, as a user's does. Each kind starts its own `browser`. */
+export class StoredProfile {
   folder = fs.mkdtempSync(path.join(os.tmpdir(), 'skep-profile-'));
 
+  async quit() {
+    await this.browser?.close();
+    this.browser = null;
+  }
+
+  async remove() {
+    await this.quit();
+    fs.rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  removedAfter(test) {
+    test.after(() => this.remove());
+    return this;
+  }
+}
+
+export class Profile extends StoredProfile {
   /** Opens `url` in a new tab, first starting the browser if it is not running. */
   async open(url) {
     this.browser ??= await chromium.launchPersistentContext(this.folder, { ...LAUNCH, ...CONTEXT });
@@ -90,16 +107,6 @@ export class Profile {
       await closed;
       this.browser = null;
     };
-  }
-
-  async quit() {
-    await this.browser?.close();
-    this.browser = null;
-  }
-
-  async remove() {
-    await this.quit();
-    fs.rmSync(this.folder, { recursive: true, force: true });
   }
 }
 
@@ -139,11 +146,7 @@ export function useSite(folders) {
     },
 
     /** A {@link Profile} that is removed when `test` ends. */
-    profile(test) {
-      const profile = new Profile();
-      test.after(() => profile.remove());
-      return profile;
-    },
+    profile: (test) => new Profile().removedAfter(test),
   };
   return site;
 }

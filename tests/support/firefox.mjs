@@ -1,11 +1,8 @@
 // What browser.mjs gives for Chromium, for Firefox. Playwright drives only its own build of it, so tabs are Puppeteer's.
 import { once } from 'node:events';
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import { after, before } from 'node:test';
 import { launch } from 'puppeteer-core';
-import { addressOn, HOSTS, openSession, serve } from './browser.mjs';
+import { addressOn, HOSTS, openSession, serve, StoredProfile } from './browser.mjs';
 
 const PATIENCE_MS = 120_000;
 
@@ -29,11 +26,10 @@ async function openTab(context, url, onError = () => {}) {
   return page;
 }
 
-/** A Firefox that keeps its storage on disk, as a user's does. `preferences` are those of about:config. */
-export class FirefoxProfile {
-  folder = fs.mkdtempSync(path.join(os.tmpdir(), 'skep-firefox-'));
-
+/** `preferences` are those of about:config. */
+export class FirefoxProfile extends StoredProfile {
   constructor(preferences = {}) {
+    super();
     this.preferences = preferences;
   }
 
@@ -52,16 +48,6 @@ export class FirefoxProfile {
       await exited;
       this.browser = null;
     };
-  }
-
-  async quit() {
-    await this.browser?.close();
-    this.browser = null;
-  }
-
-  async remove() {
-    await this.quit();
-    fs.rmSync(this.folder, { recursive: true, force: true });
   }
 }
 
@@ -99,11 +85,7 @@ export function useFirefox(folders) {
     },
 
     /** A {@link FirefoxProfile} that is removed when `test` ends. */
-    profile(test, preferences) {
-      const profile = new FirefoxProfile(preferences);
-      test.after(() => profile.remove());
-      return profile;
-    },
+    profile: (test, preferences) => new FirefoxProfile(preferences).removedAfter(test),
   };
   return site;
 }
