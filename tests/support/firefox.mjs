@@ -51,32 +51,28 @@ export class FirefoxProfile extends StoredProfile {
   }
 }
 
-/** Starts a server for the tests of one file, and Firefox when the first tab is opened. Stops them afterwards. */
+/** Starts a server for the tests of one file, and stops it afterwards. */
 export function useFirefox(folders) {
   let server;
-  let browser;
   before(async () => {
     server = await serve(folders);
   });
-  after(async () => {
-    await browser?.close();
-    server?.close();
-  });
+  after(() => server?.close());
 
   const site = {
     url: (name, host) => addressOn(server, name, host),
 
     /** A tab with storage of its own, closed when `test` ends. An uncaught error in the page fails the test. */
     async open(test, name = '') {
-      browser ??= await start();
-      const context = await browser.createBrowserContext();
+      // A browser for each, as opening a tab can hang once a context has been closed.
+      const browser = await start();
       const errors = [];
       test.after(async () => {
-        await context.close();
+        await browser.close();
         if (errors.length > 0) throw errors[0];
       });
       // Firefox reports a refused fetch as an error even when the page has caught it.
-      return openTab(context, site.url(name), (error) => error.message.startsWith('Cross-Origin Request Blocked') || errors.push(error));
+      return openTab(browser, site.url(name), (error) => error.message.startsWith('Cross-Origin Request Blocked') || errors.push(error));
     },
 
     /** An empty page whose global `skep` is an open session. */
