@@ -6,9 +6,18 @@ import { addressOn, HOSTS, openSession, serve, StoredProfile } from './browser.m
 
 const PATIENCE_MS = 120_000;
 
-function start(userDataDir, preferences) {
-  return launch({
+/** WebDriver watches every worker, as a debugger does. While one does, about one `new Worker` in 200 inside a worker never returns. */
+async function stopWatchingWorkers({ connection }) {
+  const { result } = await connection.send('browsingContext.getTree', { 'moz:scope': 'chrome' });
+  const watcher = 'chrome://remote/content/shared/js-process-actors/WebDriverWorkerListenerActor.sys.mjs';
+  const expression = `ChromeUtils.importESModule('${watcher}').unregisterWebDriverWorkerListenerActor()`;
+  await connection.send('script.evaluate', { expression, target: { context: result.contexts[0].context }, awaitPromise: false });
+}
+
+async function start(userDataDir, preferences) {
+  const browser = await launch({
     browser: 'firefox',
+    args: ['--remote-allow-system-access'],
     executablePath: process.env.FIREFOX ?? '/usr/bin/firefox-esr',
     env: { ...process.env, TZ: 'UTC' },
     defaultViewport: { width: 1440, height: 900 },
@@ -16,6 +25,9 @@ function start(userDataDir, preferences) {
     timeout: PATIENCE_MS,
     userDataDir,
   });
+  // Older versions have no such watcher.
+  await stopWatchingWorkers(browser).catch(() => {});
+  return browser;
 }
 
 async function openTab(context, url, onError = () => {}) {
