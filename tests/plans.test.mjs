@@ -44,6 +44,7 @@ before(async () => {
   await rows('insert into bucketed select id from shop');
 });
 
+const TOTALS = 'with totals as (select item, shop, sum(amount) total from sale group by item, shop)';
 const QUERIES = [
   "select city, sum(amount) from shop, item, sale where sale.item = item.id and shop.id = shop and kind = 'kind3' group by city",
   "select count(*) from sale s join item i on s.item = i.id where kind = 'kind1' and amount < 9 or kind = 'kind2' and amount > 90",
@@ -53,9 +54,17 @@ const QUERIES = [
   'select count(*), count(s.id), count(i.id) from sale s full join item i on s.item = i.id and amount > 97',
   'select sum(place * id) from (select id, rank() over (partition by item order by amount) place from sale) ranked',
   'select count(*), max(n) from (select item, shop, count(distinct amount) n from sale group by item, shop) counted',
+  `${TOTALS} select * from totals where total = (select max(total) from totals)`,
+  `${TOTALS} select count(*), sum(a.total) from totals a where total > (select 2 * avg(total) from totals b where a.shop = b.shop)`,
+  `${TOTALS} select count(*), sum(a.total - b.total * a.shop) from totals a left join totals b on a.item = b.item and a.shop = b.shop + 1`,
+  `${TOTALS}, best as (select shop, max(total) top from totals group by shop) select count(*), sum(a.top), sum(total) from best a, best b, totals t where a.top > b.top and t.shop = b.shop and t.total = a.shop`,
+  'select * from (select shop, sum(amount) a from sale group by shop) x join (select shop, sum(id) b from sale group by shop) y on x.shop = y.shop',
+  "select count(*), sum(amount) from sale s left join item i on s.item = i.id and kind < 'kind2' join shop p on i.id = p.id",
+  'select count(*), count(i.id), count(s.id) from sale s full join item i on s.item = i.id and amount > 97 right join shop p on p.id = i.id',
+  "select count(*), count(i.id) from sale s left join item i on s.item = i.id and kind < 'kind2' join shop p on coalesce(i.id, 1) = p.id",
 ];
 const SETTINGS = [
-  ['skep.optimizer.disabled.rules=order-joins,filter-by-join-keys,prune-columns', 'skep.cache.columns=false'],
+  ['skep.optimizer.disabled.rules=order-joins,filter-by-join-keys,prune-columns,share-aggregates', 'hive.optimize.ppd=false', 'skep.cache.columns=false'],
   ['hive.auto.convert.join=false', 'skep.block.size=100000', 'mapreduce.input.fileinputformat.split.maxsize=300000'],
   ['hive.auto.convert.join=false', 'hive.optimize.skewjoin=true', 'hive.skewjoin.key=25', 'hive.groupby.skewindata=true'],
 ];
@@ -68,6 +77,46 @@ for (const query of QUERIES) {
     for (const settings of SETTINGS) assert.deepEqual(await sorted(...settings), expected, settings.join());
   });
 }
+
+test('a large aggregation that is named twice runs once, unless it is random', async () => {
+  const scans = async (sum) => {
+    const plan = await rows(`explain ${TOTALS.replace('amount', sum)} select * from totals where total = (select max(total) from totals)`);
+    return plan.match(/alias: sale$/gm).length;
+  };
+  assert.deepEqual([await scans('amount'), await scans('amount * rand()')], [1, 2]);
+});
+
+test('the DISTINCT values of a large table are spread over tasks', async () => {
+  const distinct = (...columns) => new Set(SALES.map((row) => columns.map((at) => row[at]).join()).filter((key) => !key.includes('N')));
+  const total = (values) => [...values].reduce((sum, value) => sum + Number(value), 0);
+  const query = `select count(distinct item), count(*), sum(distinct item), count(distinct item, shop), count(distinct note),
+    count(distinct 1), max(note), sum(amount), count(item), max(distinct shop) from sale`;
+  const expected = [distinct(1).size, SALES.length, total(distinct(1)), distinct(1, 2).size, 1, 1, SALES[0][4],
+    total(SALES.map((row) => row[3])), SALES.filter((row) => row[1] !== '\\N').length, 49];
+  for (const settings of [[], ['skep.block.size=100000'], ['mapreduce.job.reduces=3'], ['hive.map.aggr=false']]) {
+    assert.equal(await rows(query, ...settings), `${expected.join('\t')}\n`);
+    assert.equal(await rows(`${query} where id < 0`, ...settings), '0\t0\tNULL\t0\t0\t0\tNULL\tNULL\t0\tNULL\n');
+  }
+  const jobs = async (...query) => (await rows(...query)).match(/^ {4}Map Reduce$/gm).length;
+  const two = 'explain select count(distinct id), count(distinct id + 1) from';
+  assert.equal(await jobs(`${two} sale`), 2);
+  assert.equal(await jobs(`${two} sale`, 'hive.optimize.countdistinct=false'), 1);
+  assert.equal(await jobs(`${two} shop`), 1);
+  assert.equal(await jobs('explain select count(distinct id) from sale'), 1);
+});
+
+test('jobs that run at once are logged one after another, and one that fails stops the rest', async () => {
+  const sides = ['item', 'shop', 'amount', 'id'].map((key) => `select count(*) n from sale group by ${key}`);
+  const { stdout, log } = await ask(`select sum(n) from (${sides.join(' union all ')}) counts`);
+  assert.equal(stdout, `${4 * SALES.length}\n`);
+  const stages = [...log.matchAll(/Launching Job (\d)|Stage-(\d) map/g)].map(([, job, stage]) => job ?? stage);
+  assert.deepEqual(stages, stages.toSorted());
+  assert.equal(new Set(stages).size, 5);
+
+  const endless = 'select count(*) from sale a, sale b, shop c where a.id + b.id + c.id < 0';
+  const { error } = await ask(`select count(assert_true(id < 0)) from sale union all ${endless}`);
+  assert.match(error, /ASSERT_TRUE/);
+});
 
 test('cached columns are not read under another schema', async () => {
   const sum = (column) => `${SALES.reduce((total, row) => total + row[column], 0)}\n`;

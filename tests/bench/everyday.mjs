@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Batch } from '../support/batch.mjs';
 import { hive, openSession, ROOT } from '../support/browser.mjs';
 import { loadStatements, QUERIES, upload } from '../tpch/tpch.mjs';
@@ -70,10 +71,14 @@ function cliHost({ data }, home) {
   };
 }
 
-/** From navigation, in a browser that has just started and has nothing cached. */
-async function firstVisit(profile, url, untilResult) {
+/** A browser goes on starting for a while after it shows its first tab. */
+const SETTLING_MS = 3000;
+
+/** From navigation, in a browser that has nothing cached and has been open for `idleMs`. */
+async function firstVisit(profile, url, untilResult, idleMs) {
   await profile.remove();
   const page = await profile.open('about:blank');
+  await sleep(idleMs);
   return elapsed(async () => {
     await page.goto(url);
     await untilResult(page);
@@ -89,7 +94,7 @@ export async function everyday(bench) {
   for (const [name, time] of api) printRow(name, time, cli.get(name));
 
   await prepareDuckDb(CURRENT);
-  printHeader('Navigation to first result', 'Time');
+  printHeader('Navigation to first result', 'Browser just started', 'Browser idle');
   const visits = [
     ['The workbench, with its sample data and a click on Run', '', async (page) => {
       await page.getByRole('button', { name: /^Run/ }).first().click();
@@ -99,6 +104,7 @@ export async function everyday(bench) {
     ['DuckDB-Wasm, `select 1`', `duckdb/${CURRENT}/`, async (page) => (await DuckDb.start(page)).time('select 1')],
   ];
   for (const [name, address, untilResult] of visits) {
-    printRow(name, (await sample(runs, () => firstVisit(profile, url + address, untilResult))).median);
+    const median = async (idleMs) => (await sample(runs, () => firstVisit(profile, url + address, untilResult, idleMs))).median;
+    printRow(name, await median(0), await median(SETTLING_MS));
   }
 }

@@ -40,7 +40,7 @@ const queries = Object.entries(flags.queries ? readQueries(flags.queries) : QUER
 if (queries.length === 0) throw new Error(`no query matches ${flags.only}`);
 const schema = flags.data ? JSON.parse(fs.readFileSync(path.join(flags.data, 'tables.json'), 'utf8')) : TABLES;
 const tables = Object.entries(schema).filter(([table]) => queries.some(([, { hql }]) => new RegExp(`\\b${table}\\b`).test(hql)));
-const data = flags.data ?? generate(flags.scale, [...tables.map(([table]) => table), 'lineitem']);
+const data = flags.data ?? generate(flags.scale, [...tables.map(([table]) => table), 'lineitem', 'orders']);
 
 const server = await serve({ '/data/': data, '/duckdb/': DUCKDB_FOLDER });
 const bench = { url: server.url, data, queries, tables, workers: flags.workers && Number(flags.workers), runs: Number(flags.runs), isAlone: flags.alone };

@@ -150,7 +150,12 @@ export async function warehouse(bench, hosts, factors) {
       const host = HOSTS[name](bench, inputs);
       try {
         await host.reopen();
-        for (const title of work) times.set([title, name, factor].join(), await WORK[title](host, factor));
+        for (const title of work) {
+          const time = await WORK[title](host, factor);
+          times.set([title, name, factor].join(), time);
+          // The table is minutes away.
+          console.error(`${name}, ${factor}x: ${title}: ${time.toFixed(0)} ms`);
+        }
       } finally {
         await host.close();
       }

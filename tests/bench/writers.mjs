@@ -1,4 +1,4 @@
-// Writing lineitem in each format, from its text.
+// Writing orders in each format, from its text. DuckDB's time to write a file in memory grows with the square of the size.
 import { hive } from '../support/browser.mjs';
 import { TABLES } from '../tpch/tpch.mjs';
 import { DuckDb, WITH_PARQUET } from './duckdb.mjs';
@@ -17,17 +17,17 @@ const FORMATS = {
 };
 
 export async function writers(bench) {
-  const duck = await DuckDb.open(bench, WITH_PARQUET);
-  await duck.addText('view', 'lineitem', TABLES.lineitem);
+  const duck = bench.isAlone ? undefined : await DuckDb.open(bench, WITH_PARQUET);
+  await duck?.addText('view', 'orders', TABLES.orders);
   const page = await openInMemory(bench);
-  await SETUPS.text.skep({ ...bench, tables: [['lineitem', TABLES.lineitem]] }, page);
-  printHeader('Writing lineitem as', 'Skep', 'DuckDB-Wasm');
+  await SETUPS.text.skep({ ...bench, tables: [['orders', TABLES.orders]] }, page);
+  printHeader('Writing orders as', 'Skep', 'DuckDB-Wasm');
   for (const [format, options] of Object.entries(FORMATS)) {
     const ours = await sample(bench.runs, async () => {
       await hive(page, 'drop table if exists written');
-      return timeInPage(page, `create table written stored as ${format} as select * from lineitem`);
+      return timeInPage(page, `create table written stored as ${format} as select * from orders`);
     });
-    const theirs = options && (await sample(bench.runs, () => duck.time(`copy lineitem to 'written' (${options})`).finally(() => duck.drop('written'))));
+    const theirs = duck && options && (await sample(bench.runs, () => duck.time(`copy orders to 'written' (${options})`).finally(() => duck.drop('written'))));
     printRow(format, ours.median, theirs?.median ?? '');
   }
 }

@@ -6,6 +6,7 @@ import { attempt, hive, openSession, useSite } from '../support/browser.mjs';
 import { useFirefox } from '../support/firefox.mjs';
 import { assertSound, dump, restore, shell, unheldBlocks } from '../support/stored.mjs';
 import { button, choose, editor, gridRows, openWorkbench, run } from '../support/workbench.mjs';
+import { manifest, zip } from '../support/zip.mjs';
 
 // The fixtures never change: every later version must read them.
 const FIXTURES = new URL('../fixtures/', import.meta.url);
@@ -73,6 +74,25 @@ test('tables and files outlast the browser', async (context) => {
   assert.equal(await hive(page, 'select * from shop.teas'), 'assam\t2024\n龙井\t2024\nsencha\t2025\n');
   assert.equal(await page.evaluate(async () => new TextDecoder().decode(await skep.readFile('/root/teas.txt'))), 'assam\n龙井\n');
   assert.equal(await hive(await openSession(page, { name: 'another' }), 'show databases'), 'default\n');
+});
+
+test('a workspace with a table that no statement could make is refused', async (context) => {
+  const page = await site.session(context);
+  const importTable = (type, buckets) => {
+    const format = { serde: '', input_format: '', output_format: '', properties: {} };
+    const storage = { columns: [{ name: 'a', type }], format, bucketing: { count: buckets, columns: ['a'], sorted_by: [] } };
+    const table = { id: 1, database: 'default', name: 't', kind: 'Managed', owner: { User: 'root' }, created: 0, location: '/t' };
+    const record = JSON.stringify({ ...table, storage, partition_columns: [], parameters: {}, last_write_id: 0 });
+    return page.evaluate((bytes) => skep.importWorkspace(Uint8Array.from(bytes)), [...zip(manifest([], { 'table:default.t': record }))]);
+  };
+  const decimals = (precision, scale) => ({ Array: { Decimal: { precision, scale } } });
+  await hive(page, 'create table mine (a int)');
+  for (const table of [['Int', 0], ['Int', 1e9], [decimals(39, 0), 1], [decimals(2, 3), 1]]) {
+    await assert.rejects(importTable(...table), /the record of default.t is wrong/);
+  }
+  assert.equal(await hive(page, 'show tables'), 'mine\n');
+  await importTable(decimals(38, 38), 2);
+  assert.equal(await hive(page, 'show tables'), 't\n');
 });
 
 test('the workbench opens a workspace of the first format, with its scripts', async (context) => {

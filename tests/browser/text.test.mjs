@@ -124,6 +124,7 @@ test('a damaged share link is reported, or its text is offered as it is', async 
     } else {
       assert.equal(await page.getByRole('dialog').getByRole('textbox').inputValue(), text);
       await page.keyboard.press('Escape');
+      await page.locator('dialog').waitFor({ state: 'detached' });
     }
     await page.waitForFunction(() => location.hash === '');
   }

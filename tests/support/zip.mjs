@@ -14,11 +14,11 @@ export function bomb(name, mebibytes, size = mebibytes * 2 ** 20) {
   return { name, packed: Buffer.concat([...Array(mebibytes / 16).fill(piece), deflateRawSync('')]), size, checksum: 1 };
 }
 
-/** The manifest of a workspace with these files and no tables. */
-export function manifest(uris) {
+/** The manifest of a workspace with these files, and these records of the metastore. */
+export function manifest(uris, metastore = {}) {
   const attributes = { owner: 'root', group: 'root', permission: 0o644, replication: 1, modified: 0 };
   const files = uris.map((uri) => ({ uri, attributes, is_directory: false }));
-  return entry('skep-workspace.json', JSON.stringify({ format: 1, metastore: {}, files }));
+  return entry('skep-workspace.json', JSON.stringify({ format: 1, metastore, files }));
 }
 
 const shorts = (...values) => Buffer.from(Uint16Array.from(values).buffer);

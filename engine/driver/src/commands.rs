@@ -106,7 +106,7 @@ impl Execution<'_, '_> {
                 break;
             }
             self.outcome.log.extend(inner.error_report(self.session.client.language()).inspect(|report| {
-                (self.observer)(crate::Event::Log(report));
+                (self.observer)(crate::Event::Complaint(report));
             }));
         }
         if !printed.is_empty() {

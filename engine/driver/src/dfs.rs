@@ -17,7 +17,7 @@ impl Execution<'_, '_> {
         let mut lines = report.stderr;
         match report.status {
             0 => {
-                lines.into_iter().for_each(|line| self.log(line));
+                lines.iter().for_each(|line| self.complain(line));
                 return Ok(());
             }
             skep_dfs::MISUSE => {}

@@ -28,7 +28,7 @@ impl Execution<'_, '_> {
         if status != 0 {
             return Err(Error::command(format!("{stderr}Command failed with exit code = {status}")));
         }
-        stderr.lines().for_each(|line| self.log(line));
+        stderr.lines().for_each(|line| self.complain(line));
         Ok(())
     }
 }

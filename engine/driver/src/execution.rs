@@ -46,6 +46,11 @@ impl<'a, 'o> Execution<'a, 'o> {
         self.outcome.log.push(line);
     }
 
+    pub fn complain(&mut self, line: &str) {
+        (self.observer)(Event::Complaint(line));
+        self.outcome.log.push(line.into());
+    }
+
     pub fn notice(&mut self, notice: Text) {
         if !self.outcome.notices.contains(&notice) {
             (self.observer)(Event::Notice(&notice));

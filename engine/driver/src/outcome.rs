@@ -14,6 +14,8 @@ use crate::{Planned, Progress, Receipt};
 pub enum Event<'a> {
     /// A line for standard error. A failure is not among them: it is in the [`Outcome`].
     Log(&'a str),
+    /// The same, about something that went wrong without failing the statement. A silent console shows it too.
+    Complaint(&'a str),
     Notice(&'a Text),
     /// What goes to standard output. SOURCE has one for each of its statements.
     Output(&'a Output),

@@ -123,7 +123,9 @@ pub fn is_logged(settings: &Settings) -> bool {
 /// The line of the operation's log for `event`, if it has one. The client reports the time itself.
 pub fn log_line(event: Event, language: Language) -> Option<String> {
     match event {
-        Event::Log(line) if !line.starts_with("Time taken:") => Some(format!("INFO  : {line}")),
+        Event::Log(line) | Event::Complaint(line) if !line.starts_with("Time taken:") => {
+            Some(format!("INFO  : {line}"))
+        }
         Event::Notice(notice) => Some(format!("WARN  : {}", notice_line(notice, language))),
         _ => None,
     }

@@ -13,6 +13,8 @@ pub struct Plan {
     pub jobs: Vec<Job>,
     /// `None` if the statement writes files.
     pub fetch: Option<Fetch>,
+    /// Whether jobs that do not depend on each other may run at once.
+    pub overlaps_jobs: bool,
 }
 
 /// The rows for the user.

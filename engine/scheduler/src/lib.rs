@@ -3,6 +3,7 @@
 //! Mappers and reducers are Hive's, and decide file names and row order. Tasks are cut from them by the size of the
 //! data alone, and their outputs are joined in order, so no result depends on the number of workers.
 
+mod agenda;
 mod files;
 mod job;
 mod log;

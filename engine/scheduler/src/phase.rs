@@ -1,6 +1,9 @@
-//! Runs the tasks of one phase of a job, and takes in what they wrote.
+//! Starts the tasks of one phase of a job, and takes in what they wrote.
 
-use futures::StreamExt;
+use std::sync::Arc;
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
 use futures::stream::FuturesOrdered;
 use skep_error::{Error, Result};
 use skep_plan::jobs::JobKind;
@@ -12,81 +15,83 @@ use crate::shuffle::Shuffle;
 
 const LOG_INTERVAL_MILLIS: i64 = 1000;
 
+/// A task that has ended, with the number of its mapper or reducer.
+pub type Ended = (usize, Arc<Program>, Result<TaskReport>);
+
 /// Where a job has got to.
-struct Phase<'a> {
-    job: usize,
-    is_reduce: bool,
-    shuffle: Option<&'a mut Shuffle>,
+pub struct Phase<'a> {
+    pub job: usize,
+    pub is_reduce: bool,
+    /// What its mappers fill, or its reducers read.
+    pub shuffle: Option<Shuffle>,
+    pub started: FuturesOrdered<LocalBoxFuture<'a, Ended>>,
+    unstarted: std::vec::IntoIter<TaskSpec>,
     done: usize,
     total: usize,
     logged_at: i64,
-    rows_fetched: u64,
+    /// How many more rows the user's LIMIT has room for, if they come from this phase.
+    rows_wanted: Option<u64>,
 }
 
-impl Run<'_> {
-    /// All tasks are queued at once, unless the first few may be enough for a LIMIT.
-    pub async fn phase(
-        &mut self,
-        job: usize,
-        is_reduce: bool,
-        tasks: Vec<TaskSpec>,
-        shuffle: Option<&mut Shuffle>,
-    ) -> Result<()> {
-        let workers = self.environment.workers;
-        let logged_at = (self.environment.local_time)();
-        let mut phase = Phase { job, is_reduce, shuffle, done: 0, total: tasks.len(), logged_at, rows_fetched: 0 };
+impl<'a> Run<'a> {
+    pub fn begin(&mut self, job: usize, is_reduce: bool, tasks: Vec<TaskSpec>, shuffle: Option<Shuffle>) -> Phase<'a> {
+        let is_last = job + 1 == self.plan.jobs.len() && (is_reduce || shuffle.is_none());
+        let fetch = self.plan.fetch.filter(|_| is_last);
+        let mut phase = Phase {
+            job,
+            is_reduce,
+            shuffle,
+            started: FuturesOrdered::new(),
+            done: 0,
+            total: tasks.len(),
+            unstarted: tasks.into_iter(),
+            logged_at: (self.environment.local_time)(),
+            rows_wanted: fetch.and_then(|fetch| Some(fetch.limit?.saturating_add(fetch.offset))),
+        };
         self.show_progress(&mut phase, false);
-        let is_last = job + 1 == self.plan.jobs.len() && phase.shuffle.is_none();
-        let enough =
-            self.plan.fetch.and_then(|fetch| Some(fetch.limit?.saturating_add(fetch.offset))).filter(|_| is_last);
-        let mut tasks = tasks.into_iter();
-        while tasks.len() > 0 && enough.is_none_or(|enough| phase.rows_fetched < enough) {
-            if (self.environment.is_cancelled)() {
-                return Err(Error::cancelled());
-            }
-            let wave = if enough.is_some() { (phase.done * workers.capacity()).max(1) } else { usize::MAX };
-            let start = |task: TaskSpec| async move { (task.number, task.program.clone(), workers.run(task).await) };
-            let mut running: FuturesOrdered<_> = tasks.by_ref().take(wave).map(start).collect();
-            let mut failure = None;
-            // After a failure the rest are still awaited, so that all that they wrote is cleaned up.
-            while let Some((number, program, result)) = running.next().await {
-                match result.and_then(|report| self.absorb(&mut phase, number, &program, &report)) {
-                    Ok(()) => {}
-                    Err(error) if failure.is_none() => {
-                        workers.cancel();
-                        failure = Some(error);
-                    }
-                    Err(_) => {}
-                }
-            }
-            failure.map_or(Ok(()), Err)?;
-        }
-        phase.done = phase.total;
-        self.show_progress(&mut phase, true);
-        Ok(())
+        self.start_tasks(&mut phase);
+        phase
     }
 
-    fn absorb(&mut self, phase: &mut Phase, number: usize, program: &Program, report: &TaskReport) -> Result<()> {
-        self.finished.profile.record(&program.operators, report, phase.is_reduce, number);
+    /// All at once, unless the first few may be enough for a LIMIT. Gives whether any was still needed.
+    pub fn start_tasks(&self, phase: &mut Phase<'a>) -> bool {
+        let environment = self.environment;
+        let wave = match phase.rows_wanted {
+            None => usize::MAX,
+            Some(0) => 0,
+            Some(_) => (phase.done * environment.workers.capacity()).max(1),
+        };
+        for task in phase.unstarted.by_ref().take(wave) {
+            let has_failed = self.has_failed;
+            let run = async move {
+                // The host can only cancel the tasks that it has been given.
+                let is_unwanted = has_failed.get() || (environment.is_cancelled)();
+                let (number, program) = (task.number, task.program.clone());
+                let report = if is_unwanted { Err(Error::cancelled()) } else { environment.workers.run(task).await };
+                (number, program, report)
+            };
+            phase.started.push_back(run.boxed_local());
+        }
+        !phase.started.is_empty()
+    }
+
+    pub fn absorb(&mut self, phase: &mut Phase, (number, program, report): Ended) -> Result<()> {
+        let (report, profile) = (report?, &mut self.finished.profile);
+        profile.record(phase.job, &program.operators, &report, phase.is_reduce, number);
         for output in &report.outputs {
             match (&output.channel, &mut phase.shuffle) {
                 (Channel::File { sink, partition }, _) => {
-                    self.finished.files.entry(*sink).or_default().add(
-                        partition.clone(),
-                        number,
-                        phase.is_reduce,
-                        output,
-                    );
+                    let files = self.finished.files.entry(*sink).or_default();
+                    files.add(partition.clone(), number, phase.is_reduce, output);
                     continue;
                 }
                 (&Channel::Shuffle { tag, part }, Some(shuffle)) => {
-                    self.finished.profile.job().reducer_rows[shuffle.add(number, tag, part, &output.blocks)] +=
-                        output.rows;
+                    profile.jobs[phase.job].reducer_rows[shuffle.add(number, tag, part, &output.blocks)] += output.rows;
                 }
                 (Channel::Shuffle { .. }, None) => unreachable!("only the mappers of a job with reducers shuffle"),
                 (Channel::Scratch(id), _) => {
                     self.scratch.entry(*id).or_default().extend(&output.blocks);
-                    phase.rows_fetched += output.rows;
+                    phase.rows_wanted = phase.rows_wanted.map(|rows| rows.saturating_sub(output.rows));
                 }
             }
             for block in &output.blocks {
@@ -102,9 +107,9 @@ impl Run<'_> {
         program.check_memory(self.held_bytes)
     }
 
-    fn show_progress(&mut self, phase: &mut Phase, has_ended: bool) {
+    pub fn show_progress(&mut self, phase: &mut Phase, has_ended: bool) {
         self.relay_script_log();
-        let percent = (phase.done * 100).checked_div(phase.total).unwrap_or(100) as u8;
+        let percent = (phase.done * 100).checked_div(phase.total).filter(|_| !has_ended).unwrap_or(100) as u8;
         let (map_percent, reduce_percent) = if phase.is_reduce { (100, percent) } else { (percent, 0) };
         (self.observer)(Event::Progress {
             job: phase.job,
@@ -117,7 +122,7 @@ impl Run<'_> {
             && (has_ended || now - phase.logged_at >= LOG_INTERVAL_MILLIS)
         {
             phase.logged_at = now;
-            self.log(log::progress(now, phase.job, map_percent, reduce_percent));
+            self.log_job(phase.job, log::progress(now, phase.job, map_percent, reduce_percent));
         }
     }
 }

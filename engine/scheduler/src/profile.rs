@@ -9,7 +9,7 @@ use crate::ShuffleTrace;
 pub struct Profile {
     /// One for each of the plan's operators.
     pub operators: Vec<OperatorProfile>,
-    /// One for each job that has started.
+    /// One for each job.
     pub jobs: Vec<JobProfile>,
 }
 
@@ -49,12 +49,16 @@ pub struct TaskProfile {
 }
 
 impl Profile {
-    pub(crate) fn job(&mut self) -> &mut JobProfile {
-        self.jobs.last_mut().expect("a job has started")
-    }
-
     /// `operators` are those that the task ran.
-    pub(crate) fn record(&mut self, operators: &[Operator], report: &TaskReport, is_reduce: bool, number: usize) {
+    pub(crate) fn record(
+        &mut self,
+        job: usize,
+        operators: &[Operator],
+        report: &TaskReport,
+        is_reduce: bool,
+        number: usize,
+    ) {
+        let job = &mut self.jobs[job];
         for (id, counters) in &report.counters {
             self.operators[*id].rows_in += counters.rows_in;
             self.operators[*id].rows_out += counters.rows_out;
@@ -65,11 +69,11 @@ impl Profile {
             let bytes: u64 = output.blocks.iter().map(|block| u64::from(block.length)).sum();
             let writer = operators.iter().find(|operator| writes_to(&operator.kind, &output.channel));
             writer.into_iter().for_each(|writer| self.operators[writer.id].bytes += bytes);
-            self.job().bytes_written += if matches!(output.channel, Channel::File { .. }) { bytes } else { 0 };
+            job.bytes_written += if matches!(output.channel, Channel::File { .. }) { bytes } else { 0 };
         }
         let &TaskReport { worker, started, finished, bytes_read, .. } = report;
-        self.job().bytes_read += bytes_read;
-        self.job().tasks.push(TaskProfile { is_reduce, number, worker, started, finished });
+        job.bytes_read += bytes_read;
+        job.tasks.push(TaskProfile { is_reduce, number, worker, started, finished });
     }
 }
 

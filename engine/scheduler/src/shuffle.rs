@@ -23,6 +23,8 @@ pub struct Shuffle {
     pub is_sorted: bool,
     /// In the order of the map tasks.
     pub sent: Vec<(Route, Block)>,
+    /// What each mapper reads, if the shuffle is to be traced.
+    pub splits: Vec<Vec<(String, u64)>>,
     task_bytes: u64,
     /// By part, then by tag.
     blocks: BTreeMap<(u32, usize), Vec<Block>>,
@@ -53,7 +55,16 @@ impl Shuffle {
         };
         let (reason, is_sorted) =
             (format!("Number of reduce tasks {reason}: {reducers}"), is_exact || reduce.order == ReduceOrder::Needed);
-        Self { reducers, reason, routing, is_sorted, sent: Vec::new(), task_bytes, blocks: BTreeMap::new() }
+        Self {
+            reducers,
+            reason,
+            routing,
+            is_sorted,
+            sent: Vec::new(),
+            splits: Vec::new(),
+            task_bytes,
+            blocks: BTreeMap::new(),
+        }
     }
 
     /// Gives the reducer that the part belongs to.

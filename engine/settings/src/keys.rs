@@ -136,7 +136,9 @@ honoured! {
     // Plans and jobs
     FETCH_TASK_CONVERSION: String = "hive.fetch.task.conversion";
     QUERY_USING_STATS: bool = "hive.compute.query.using.stats";
+    PARALLEL_JOBS: bool = "hive.exec.parallel";
     MAP_AGGREGATION: bool = "hive.map.aggr";
+    SPREAD_DISTINCT: bool = "hive.optimize.countdistinct";
     GROUP_BY_SKEW: bool = "hive.groupby.skewindata";
     AUTO_CONVERT_JOIN: bool = "hive.auto.convert.join";
     SMALL_TABLE_FILE_SIZE: i64 = "hive.mapjoin.smalltable.filesize";

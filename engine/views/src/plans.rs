@@ -203,6 +203,34 @@ fn explain_rule(rule: &str) -> (Text, Text) {
             text!("Merge projections", "合并投影"),
             text!("Neighbouring select lists become one.", "把相邻的投影合并为一个。"),
         ),
+        "prune-buckets" => (
+            text!("Prune buckets", "分桶裁剪"),
+            text!(
+                "Only the bucket files that can hold the values asked for are read.",
+                "只读取可能包含所需取值的分桶文件。"
+            ),
+        ),
+        "share-aggregates" => (
+            text!("Share aggregations", "复用聚合结果"),
+            text!(
+                "A large aggregation that the query has several times runs once.",
+                "查询中多次出现的同一个大型聚合只执行一次。"
+            ),
+        ),
+        "filter-by-join-keys" => (
+            text!("Filter by join keys", "按连接键过滤"),
+            text!(
+                "The keys of a join's small side filter its large side, before that is grouped or held in memory.",
+                "先用连接中较小一侧的键过滤较大的一侧，再对它分组或把它放入内存。"
+            ),
+        ),
+        "split-skewed-joins" => (
+            text!("Split skewed joins", "拆分倾斜的连接"),
+            text!(
+                "The most frequent keys go to a map join, so that no reducer gets them all.",
+                "出现最频繁的键改用 Map Join，避免它们集中到一个 Reducer。"
+            ),
+        ),
         _ => (text!("{rule}", "{rule}"), text!("An optimizer rule rewrote the plan.", "一条优化规则改写了计划。")),
     }
 }

@@ -97,7 +97,9 @@ impl Watcher for Reporter {
 
     fn heard(&self, event: skep_driver::Event<'_>) {
         match event {
-            skep_driver::Event::Log(line) => self.emit(Event::Log(line.to_owned())),
+            skep_driver::Event::Log(line) | skep_driver::Event::Complaint(line) => {
+                self.emit(Event::Log(line.to_owned()))
+            }
             skep_driver::Event::Planned(planned) => {
                 self.planned.replace(Some(planned.clone()));
                 self.emit(Event::Planned(plans::view(planned, None, None, "")));

@@ -7,7 +7,7 @@ use skep_evaluator::{Evaluator, bind_aggregate, cast_arguments};
 use skep_functions::{Accumulator, Aggregate};
 use skep_plan::operator::{self as plan, GroupMode};
 use skep_plan::{Expr, Op};
-use skep_types::{Batch, Column, HiveType, KeyTable, Layout};
+use skep_types::{Batch, Column, HiveType, KeyTable, Layout, set_rows};
 
 use super::{Operator, Setup};
 use crate::outbox::Outbox;
@@ -43,6 +43,8 @@ struct Call {
     inputs: Range<usize>,
     merges: bool,
     keeps_values: bool,
+    /// Its rows come mixed with those for other calls, in which its inputs are NULL.
+    skips_nulls: bool,
     distinct: Option<Distinct>,
 }
 
@@ -58,12 +60,14 @@ impl GroupBy {
                 Some(id) => inputs.push(Expr::new(Op::Column(*id), state, Vec::new())),
                 None => inputs.extend(cast_arguments(&call.arguments, &parameters, setup.context)?),
             }
-            let distinct = (call.distinct && partial.is_none()).then(|| Distinct::new(&parameters));
+            let distinct =
+                (call.distinct && partial.is_none()).then(|| Distinct::new(&parameters, !plan.keys.is_empty()));
             calls.push(Call {
                 accumulator,
                 inputs: start..inputs.len(),
                 merges: partial.is_some(),
                 keeps_values,
+                skips_nulls: plan.mode == GroupMode::Partials && setup.context.scripts.get(&call.name).is_none(),
                 distinct,
             });
         }
@@ -114,13 +118,18 @@ impl GroupBy {
     fn add(&mut self, keys: Batch, inputs: &[Column]) -> Result<()> {
         let groups = self.number(keys);
         let count = self.group_count();
-        for Call { accumulator, inputs: range, merges, keeps_values, distinct } in &mut self.calls {
-            let inputs = &inputs[range.clone()];
+        for Call { accumulator, inputs: range, merges, keeps_values, skips_nulls, distinct } in &mut self.calls {
+            let (mut groups, mut inputs) = (&groups[..], &inputs[range.clone()]);
+            let own: (Vec<u32>, Vec<Column>);
+            if *skips_nulls && let Some(nulls) = Column::any_null(inputs) {
+                own = pick(groups, inputs, &set_rows(nulls.inner()));
+                (groups, inputs) = (&own.0, &own.1);
+            }
             self.kept_bytes += inputs.iter().filter(|_| *keeps_values).map(Column::byte_size).sum::<usize>();
             match distinct {
-                Some(distinct) => distinct.update(accumulator.as_mut(), &groups, count, inputs)?,
-                None if *merges => accumulator.merge(&groups, count, &inputs[0])?,
-                None => accumulator.update(&groups, count, inputs)?,
+                Some(distinct) => distinct.update(accumulator.as_mut(), groups, count, inputs)?,
+                None if *merges => accumulator.merge(groups, count, &inputs[0])?,
+                None => accumulator.update(groups, count, inputs)?,
             }
         }
         Ok(())
@@ -179,7 +188,7 @@ impl Operator for GroupBy {
 
     fn held_bytes(&self) -> usize {
         let distinct =
-            self.calls.iter().filter_map(|call| call.distinct.as_ref()).map(|Distinct(table)| table.byte_size());
+            self.calls.iter().filter_map(|call| call.distinct.as_ref()).map(|distinct| distinct.seen.byte_size());
         let states = self.table.len() * self.calls.len() * STATE_BYTES;
         (self.kept_bytes + states).saturating_mul(2).saturating_add(self.table.byte_size() + distinct.sum::<usize>())
     }
@@ -197,12 +206,19 @@ fn has_list(ty: &HiveType) -> bool {
     ty.layout() == Layout::List || ty.child_types().iter().any(has_list)
 }
 
+fn pick(groups: &[u32], inputs: &[Column], rows: &[u32]) -> (Vec<u32>, Vec<Column>) {
+    (rows.iter().map(|&row| groups[row as usize]).collect(), inputs.iter().map(|column| column.gather(rows)).collect())
+}
+
 /// Lets each group's accumulator see each value once.
-pub struct Distinct(KeyTable);
+pub struct Distinct {
+    seen: KeyTable,
+    has_groups: bool,
+}
 
 impl Distinct {
-    pub fn new(parameters: &[HiveType]) -> Self {
-        Self(KeyTable::new([&HiveType::Int].into_iter().chain(parameters)))
+    pub fn new(parameters: &[HiveType], has_groups: bool) -> Self {
+        Self { seen: KeyTable::new(has_groups.then_some(&HiveType::Int).into_iter().chain(parameters)), has_groups }
     }
 
     pub fn update(
@@ -212,9 +228,9 @@ impl Distinct {
         count: usize,
         arguments: &[Column],
     ) -> Result<()> {
-        let group_column = Column::from(groups.iter().map(|&group| i64::from(group)).collect::<Vec<_>>());
-        let (_, new_rows) = self.0.insert(&[&[group_column], arguments].concat(), groups.len());
-        let groups: Vec<u32> = new_rows.iter().map(|&row| groups[row as usize]).collect();
-        accumulator.update(&groups, count, &arguments.iter().map(|column| column.gather(&new_rows)).collect::<Vec<_>>())
+        let group_column = || Column::from(groups.iter().map(|&group| i64::from(group)).collect::<Vec<_>>());
+        let key = [self.has_groups.then(group_column).as_slice(), arguments].concat();
+        let (groups, arguments) = pick(groups, arguments, &self.seen.insert(&key, groups.len()).1);
+        accumulator.update(&groups, count, &arguments)
     }
 }

@@ -8,14 +8,15 @@ use skep_plan::{AggregateCall, ColumnId, Expr, GroupingSets};
 use skep_settings::keys;
 
 use super::builder::{Exchange, Stream};
+use super::distinct::is_worth_spreading;
 use super::{Demand, Planner, ascending};
 
 /// An aggregation between two of its stages.
-struct Stage {
+pub struct Stage {
     /// The grouping id is the last, once the sets have been expanded.
     keys: Vec<(ColumnId, Expr)>,
     /// Each with its result's column, and the column of its partial results once there are any.
-    calls: Vec<(ColumnId, AggregateCall, Option<ColumnId>)>,
+    pub calls: Vec<(ColumnId, AggregateCall, Option<ColumnId>)>,
 }
 
 impl Stage {
@@ -41,9 +42,17 @@ impl Planner<'_> {
     ) -> Result<Stream> {
         let sees_order = |name: &str| name.starts_with("collect_") || self.context.scripts.get(name).is_some();
         let keeps_order = calls.iter().any(|(_, call)| sees_order(&call.name));
+        let is_plain = grouping.is_none() && self.settings.get(keys::MAP_AGGREGATION);
+        let spreads_distinct = is_plain
+            && keys.is_empty()
+            && !keeps_order
+            && self.settings.get(keys::SPREAD_DISTINCT)
+            && is_worth_spreading(&calls, self.sizes.of(&input));
         let mut stream = self.stream(input, if keeps_order { Demand::IN_ORDER } else { Demand::ANY_ORDER })?;
         let mut stage = Stage { keys, calls: calls.into_iter().map(|(id, call)| (id, call, None)).collect() };
-        stream = if grouping.is_some() || self.settings.get(keys::MAP_AGGREGATION) {
+        stream = if spreads_distinct {
+            self.spread_distinct(stream, &mut stage)?
+        } else if is_plain || grouping.is_some() {
             self.in_mappers(stream, &mut stage, grouping)?
         } else {
             self.compute_inputs(stream, &mut stage)
@@ -91,7 +100,7 @@ impl Planner<'_> {
         self.builder.select(stream, columns)
     }
 
-    fn move_to_column(&mut self, expr: &mut Expr, columns: &mut Vec<(ColumnId, Expr)>) {
+    pub(super) fn move_to_column(&mut self, expr: &mut Expr, columns: &mut Vec<(ColumnId, Expr)>) {
         let id =
             columns.iter().find(|(_, known)| known == expr && !expr.is_volatile()).map(|(id, _)| *id).unwrap_or_else(
                 || {
@@ -104,7 +113,7 @@ impl Planner<'_> {
     }
 
     /// Adds a GroupBy that emits partial results, and updates `stage` to read them.
-    fn partially(
+    pub(super) fn partially(
         &mut self,
         stream: Stream,
         stage: &mut Stage,

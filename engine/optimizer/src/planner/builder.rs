@@ -149,6 +149,16 @@ impl Builder {
         Stream { tail: Tail::Operator(union), place: Place::Open(inputs), clustered_by: Vec::new() }
     }
 
+    /// Brings together, in the same task, streams that went different ways from one.
+    pub fn rejoin(&mut self, mut branches: Vec<Stream>, output: &[ColumnId]) -> Stream {
+        if let [_, _, ..] = branches[..] {
+            let union = self.operator(OperatorKind::Union, output);
+            branches.iter().for_each(|branch| self.link(branch, union));
+            branches[0].tail = Tail::Operator(union);
+        }
+        branches.swap_remove(0)
+    }
+
     /// Lets several sinks continue from one stream.
     pub fn share(&mut self, stream: Stream) -> Stream {
         let mut stream = match stream.place {
@@ -219,8 +229,8 @@ impl Builder {
     }
 
     /// Orders the jobs so that each follows those whose scratch it reads.
-    pub fn finish(self, fetch: Option<Fetch>) -> Plan {
-        let mut plan = Plan { columns: self.columns, operators: self.operators, jobs: self.jobs, fetch };
+    pub fn finish(self, fetch: Option<Fetch>, overlaps_jobs: bool) -> Plan {
+        let mut plan = Plan { columns: self.columns, operators: self.operators, jobs: self.jobs, fetch, overlaps_jobs };
         let needs: Vec<BTreeSet<usize>> = plan
             .jobs
             .iter()

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod builder;
+mod distinct;
 mod join;
 mod sink;
 
@@ -11,7 +12,7 @@ use skep_plan::jobs::{JobKind, Plan, ReduceOrder, Source};
 use skep_plan::logical::{Distribution, Query, Rel};
 use skep_plan::operator::{Destination, OperatorKind, ScratchId};
 use skep_plan::{ColumnId, Expr, SortKey, WindowCall};
-use skep_settings::Settings;
+use skep_settings::{Settings, keys};
 use skep_types::Direction;
 
 use crate::Environment;
@@ -20,6 +21,9 @@ use builder::{Builder, Exchange, Stream};
 
 pub fn plan(query: Query, &Environment { settings, context, .. }: &Environment) -> Result<Plan> {
     let sizes = Sizes::new(&query);
+    let is_large = |rel: &Rel| rel.contains(&|rel| matches!(rel, Rel::Scan(_)) && sizes.of(rel).is_large());
+    let mut trees = query.stored.iter().chain(&query.source).chain(query.sinks.iter().map(|sink| &sink.input));
+    let overlaps_jobs = settings.get(keys::PARALLEL_JOBS) || trees.any(is_large);
     let mut planner =
         Planner { builder: Builder::new(query.columns), settings, context, sizes, source: None, stored: Vec::new() };
     for rel in query.stored {
@@ -36,7 +40,7 @@ pub fn plan(query: Query, &Environment { settings, context, .. }: &Environment) 
     for (index, sink) in query.sinks.into_iter().enumerate() {
         fetch = planner.sink(index, sink)?;
     }
-    Ok(planner.builder.finish(fetch))
+    Ok(planner.builder.finish(fetch, overlaps_jobs))
 }
 
 struct Planner<'a> {

@@ -8,6 +8,7 @@ mod prune_columns;
 mod prune_partitions;
 mod push_down;
 mod rewrite;
+mod share_aggregates;
 mod simplify;
 mod skew_join;
 mod sorted_limit;
@@ -34,6 +35,7 @@ pub const RULES: &[Rule] = &[
     Rule { name: "merge-sorted-limits", is_optional: false, apply: sorted_limit::apply },
     Rule { name: "prune-columns", is_optional: true, apply: prune_columns::apply },
     Rule { name: "merge-projections", is_optional: true, apply: merge_projections::apply },
+    Rule { name: "share-aggregates", is_optional: true, apply: share_aggregates::apply },
     Rule { name: "filter-by-join-keys", is_optional: true, apply: key_filters::apply },
     Rule { name: "split-skewed-joins", is_optional: true, apply: skew_join::apply },
 ];

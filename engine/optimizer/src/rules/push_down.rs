@@ -78,13 +78,7 @@ impl Pusher<'_> {
     /// Leaves in `above` what must stay above the join.
     fn push_into_join(&self, join: &mut Join, above: &mut Vec<Expr>) {
         let (left, right) = (output_set(&join.left), output_set(&join.right));
-        let rejects = |side| above.iter().any(|condition| rejects_nulls(condition, side));
-        join.kind = match (join.kind, rejects(&left), rejects(&right)) {
-            (JoinKind::Full, true, true) | (JoinKind::Left, _, true) | (JoinKind::Right, true, _) => JoinKind::Inner,
-            (JoinKind::Full, true, _) => JoinKind::Left,
-            (JoinKind::Full, _, true) => JoinKind::Right,
-            (kind, ..) => kind,
-        };
+        drop_rejected_padding(join, above);
         let kind = join.kind;
         let mut on: Vec<Expr> =
             std::mem::take(&mut join.conditions).into_iter().flat_map(Expr::into_conjuncts).collect();
@@ -119,9 +113,41 @@ impl Pusher<'_> {
         let (for_right, for_left) = (implied(&to_left, &on, &right), implied(&to_right, &on, &left));
         to_right.extend(for_right.into_iter().filter(|_| !keeps_right));
         to_left.extend(for_left.into_iter().filter(|_| !keeps_left));
+        for (side, keeps_all) in [(&mut join.left, keeps_left), (&mut join.right, keeps_right)] {
+            if !keeps_all && !self.joins_only {
+                drop_padding_below(side, &on);
+            }
+        }
         join.conditions = without_repeats(on);
         self.push(&mut join.left, to_left);
         self.push(&mut join.right, to_right);
+    }
+}
+
+/// Makes an outer join an inner one, where `conditions` reject the rows that it would pad with NULLs.
+fn drop_rejected_padding(join: &mut Join, conditions: &[Expr]) {
+    let rejects = |side| {
+        let columns = output_set(side);
+        conditions.iter().any(|condition| rejects_nulls(condition, &columns))
+    };
+    join.kind = match join.kind {
+        JoinKind::Left if rejects(&join.right) => JoinKind::Inner,
+        JoinKind::Right if rejects(&join.left) => JoinKind::Inner,
+        JoinKind::Full => match (rejects(&join.left), rejects(&join.right)) {
+            (true, true) => JoinKind::Inner,
+            (true, false) => JoinKind::Left,
+            (false, true) => JoinKind::Right,
+            (false, false) => JoinKind::Full,
+        },
+        kind => kind,
+    };
+}
+
+fn drop_padding_below(rel: &mut Rel, conditions: &[Expr]) {
+    if let Rel::Join(join) = rel {
+        drop_rejected_padding(join, conditions);
+        drop_padding_below(&mut join.left, conditions);
+        drop_padding_below(&mut join.right, conditions);
     }
 }
 

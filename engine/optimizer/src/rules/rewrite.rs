@@ -12,13 +12,26 @@ pub struct Rewriter<'a> {
     stored: &'a mut Vec<Rel>,
 }
 
-/// Visits each node of the sinks after its inputs. A multi-insert is left alone, as its sinks share one job.
+/// Visits each node after its inputs. A multi-insert is left alone, as its sinks share one job.
 pub fn rewrite_joins(query: &mut Query, visit: &mut dyn FnMut(&mut Rewriter, &mut Rel)) {
-    if query.source.is_none() {
-        let mut rewriter =
-            Rewriter { sizes: Sizes::new(query), columns: &mut query.columns, stored: &mut query.stored };
-        query.sinks.iter_mut().for_each(|sink| bottom_up(&mut sink.input, &mut |rel| visit(&mut rewriter, rel)));
+    if query.source.is_some() {
+        return;
     }
+    // What a stored tree comes to read must be stored before it, so each is stored anew, at a new index.
+    let (stored, mut indexes) = (std::mem::take(&mut query.stored), Vec::new());
+    let mut rewriter = Rewriter { sizes: Sizes::default(), columns: &mut query.columns, stored: &mut query.stored };
+    let mut rewrite = |rewriter: &mut Rewriter, tree: &mut Rel, indexes: &[usize]| {
+        bottom_up(tree, &mut |rel| match rel {
+            Rel::Stored { index, .. } => *index = indexes[*index],
+            _ => visit(rewriter, rel),
+        });
+    };
+    for mut tree in stored {
+        rewrite(&mut rewriter, &mut tree, &indexes);
+        let Rel::Stored { index, .. } = rewriter.store(&mut tree) else { unreachable!("it gives a reader") };
+        indexes.push(index);
+    }
+    query.sinks.iter_mut().for_each(|sink| rewrite(&mut rewriter, &mut sink.input, &indexes));
 }
 
 impl Rewriter<'_> {

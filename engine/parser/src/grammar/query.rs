@@ -131,7 +131,7 @@ impl Parser<'_> {
 
     fn select_clause(&mut self) -> Result<Box<Select>> {
         if !self.at_select() {
-            return Err(self.unrecognized("select clause"));
+            return Err(self.unrecognized(if self.rule == "subquery source" { self.rule } else { "select clause" }));
         }
         let is_script = !self.is("select");
         let span = self.advance();

@@ -32,11 +32,12 @@ pub(super) struct Showing {
 impl Showing {
     pub const NOTHING: Self = Self { rows: false, line: |_, _| None };
     pub const OPERATION_LOG: Self = Self { rows: false, line: skep_jdbc::log_line };
-    pub const ROWS: Self = Self { rows: true, ..Self::NOTHING };
+    pub const ROWS: Self =
+        Self { rows: true, line: |event, _| if let Event::Complaint(line) = event { Some(line.into()) } else { None } };
     pub const ALL: Self = Self {
         rows: true,
         line: |event, language| match event {
-            Event::Log(line) => Some(line.into()),
+            Event::Log(line) | Event::Complaint(line) => Some(line.into()),
             Event::Notice(notice) => Some(notice_line(notice, language)),
             _ => None,
         },

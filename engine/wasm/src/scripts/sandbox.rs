@@ -20,7 +20,7 @@ use crate::pool::Process;
 /// Workers inherit the policy; the Zstandard decoder fetches its own code from a `data:` URL.
 ///
 /// The script starts worker 0, the supervisor, and then starts and ends the workers that it asks for. It could not do so
-/// itself: in Firefox, a worker that starts a child just after ending one can hang. A site with a policy of its own
+/// itself: under Firefox's debugger, a worker that starts a child can hang. A site with a policy of its own
 /// allows the script by its hash, so any change to it breaks such sites.
 const FRAME: &str = "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; \
     script-src 'unsafe-inline' 'unsafe-eval' 'wasm-unsafe-eval'; worker-src blob:; connect-src data:\"><script>\

@@ -24,7 +24,7 @@ pub fn over_frames(function: Aggregate, distinct: bool, arguments: &Batch, frame
     let Aggregate { mut accumulator, parameters, .. } = function;
     let visits: u64 = unique.iter().map(|frame| frame.len() as u64).sum();
     if distinct || visits <= FEW_VISITS.max(MAX_VISITS * frames.len() as u64) {
-        add_row_by_row(accumulator.as_mut(), distinct.then(|| Distinct::new(&parameters)), arguments, &unique)?;
+        add_row_by_row(accumulator.as_mut(), distinct.then(|| Distinct::new(&parameters, true)), arguments, &unique)?;
     } else {
         add_by_halves(accumulator.as_mut(), arguments, &unique)?;
     }
