@@ -1,7 +1,10 @@
-// Turns the JSON of engine/wasm/src/rows.rs into values.
-import type { Value } from './api';
+// Turns the bytes of a result into text, and the JSON of engine/wasm/src/rows.rs into values.
+import type { Result, Value } from './api';
 
-export type RowsText = [json: string, hasObjects: boolean][];
+export interface SentResult extends Omit<Result, 'rows' | 'stdout'> {
+  rows: [json: ArrayBuffer, hasObjects: boolean][];
+  stdout: ArrayBuffer[];
+}
 
 const REVIVERS = {
   bigint: BigInt,
@@ -18,6 +21,20 @@ function revive(_key: string, value: unknown): unknown {
   return REVIVERS[kind](content);
 }
 
-export function parseRows(batches: RowsText): Value[][] {
-  return batches.flatMap(([json, hasObjects]) => JSON.parse(json, hasObjects ? revive : undefined) as Value[][]);
+const text = (bytes: ArrayBuffer) => new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+
+/** The rows are made when they are first read, as many callers want only the text. */
+export function readResult({ rows: batches, stdout, ...rest }: SentResult): Result {
+  let rows: Value[][] | undefined;
+  return {
+    ...rest,
+    stdout: stdout.map(text).join(''),
+    get rows() {
+      rows ??= batches.splice(0).flatMap(([json, hasObjects]) => JSON.parse(text(json), hasObjects ? revive : undefined) as Value[][]);
+      return rows;
+    },
+    set rows(others) {
+      rows = others;
+    },
+  };
 }

@@ -2,7 +2,7 @@
 import type { Cancellable, OpenOptions, Result, Session, ShellResult, WriteOptions } from './api';
 import { Connection, Restarted } from './connection';
 import { type EngineFiles, loadEngine } from './engine';
-import { parseRows, type RowsText } from './rows';
+import { readResult, type SentResult } from './rows';
 
 const MOST_DEFAULT_WORKERS = 8;
 const MOST_WORKERS = 64;
@@ -23,7 +23,7 @@ function sendable(data: unknown): Blob | ArrayBuffer {
 async function run(connection: Connection, script: string, { signal }: Cancellable = {}): Promise<Result[]> {
   const results: Result[] = [];
   const call = { run: { script: expectString('script', script) } };
-  const onEvent = (result: Result & { rows: RowsText }) => results.push({ ...result, rows: parseRows(result.rows) });
+  const onEvent = (result: SentResult) => results.push(readResult(result));
   try {
     await connection.call(call, { signal, onEvent });
   } catch (error) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use js_sys::{Map, Uint8Array};
+use js_sys::{Array, Map, Uint8Array};
 use serde::Serialize;
 use skep_driver::{Captured, Host, Outcome, Session};
 use skep_error::{Error, Result};
@@ -11,7 +11,7 @@ use skep_shell::Shell;
 use skep_views::Views;
 use wasm_bindgen::JsValue;
 
-use crate::js::object;
+use crate::js::{export_bytes, object, pair};
 use crate::keepsake::{Keepsake, Part, saved_shell};
 use crate::page::{self, Call, CallId};
 use crate::{files, rows};
@@ -101,7 +101,7 @@ impl Api {
     async fn run(&mut self, id: CallId, script: &str) {
         for statement in skep_parser::split_script(script) {
             let outcome = self.session.execute(&statement.text, &mut |_| {}).await;
-            page::post_event(id, self.result(&outcome));
+            self.post_result(id, &outcome);
             if outcome.error.is_some() || outcome.quits {
                 break;
             }
@@ -115,15 +115,23 @@ impl Api {
         object(&[("stdout", &text(&stdout)), ("stderr", &text(&stderr)), ("status", &status.into())])
     }
 
-    fn result(&self, outcome: &Outcome) -> JsValue {
+    /// Text goes as bytes, which can be moved. Strings would be copied twice.
+    fn post_result(&self, id: CallId, outcome: &Outcome) {
         let (output, language) = (&outcome.output, self.session.client.language());
         let failure = |error: &Error| page::failure(error.report(&outcome.statement, language), error);
-        object(&[
+        let moved = Array::new();
+        let export = |bytes: &[u8]| {
+            let buffer = export_bytes(bytes);
+            moved.push(&buffer);
+            buffer
+        };
+        let result = object(&[
             ("columns", &rows::columns(&output.columns)),
-            ("rows", &rows::rows(&output.columns, &output.batches)),
-            ("stdout", &output.stdout().into()),
+            ("rows", &rows::rows(&output.columns, &output.batches, &export)),
+            ("stdout", &output.chunks().map(|chunk| export(&chunk)).collect::<Array>()),
             ("log", &outcome.stderr(language).into()),
             ("error", &outcome.error.as_ref().map_or(JsValue::NULL, failure)),
-        ])
+        ]);
+        page::post_moving("event", pair(id, result), &moved);
     }
 }

@@ -12,6 +12,7 @@ mod page;
 mod pool;
 mod rows;
 mod scripts;
+mod spares;
 mod storage;
 mod task_worker;
 mod wire;

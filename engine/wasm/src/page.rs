@@ -80,8 +80,11 @@ pub fn decode<T: DeserializeOwned>(message: JsValue) -> T {
 }
 
 pub fn post(kind: &str, content: JsValue, moved: Option<&ArrayBuffer>) {
-    let moved: Array = moved.into_iter().collect();
-    scope().post_message_with_transfer(&object(&[(kind, &content)]), &moved).expect("messages are plain data");
+    post_moving(kind, content, &moved.into_iter().collect());
+}
+
+pub fn post_moving(kind: &str, content: JsValue, moved: &Array) {
+    scope().post_message_with_transfer(&object(&[(kind, &content)]), moved).expect("messages are plain data");
 }
 
 pub fn post_event(call: CallId, event: JsValue) {

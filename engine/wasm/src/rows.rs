@@ -1,7 +1,7 @@
 //! Result rows as JSON, which the page parses far faster than it could be sent the values. Each object in it stands for
 //! a value that JSON lacks, and www/loader/rows.ts revives it. docs/javascript.md has the table.
 
-use js_sys::Array;
+use js_sys::{Array, ArrayBuffer};
 use skep_types::print::{write_joined, write_json_string, write_primitive};
 use skep_types::{Batch, Column, Field, HiveType};
 use wasm_bindgen::JsValue;
@@ -17,7 +17,7 @@ pub fn columns(fields: &[Field]) -> JsValue {
 }
 
 /// For each batch, its text and whether that has anything to revive. One string could not hold a large result.
-pub fn rows(fields: &[Field], batches: &[Batch]) -> JsValue {
+pub fn rows(fields: &[Field], batches: &[Batch], export: &dyn Fn(&[u8]) -> ArrayBuffer) -> JsValue {
     let text = |batch: &Batch| {
         let (mut out, mut has_objects) = (Vec::new(), false);
         write_joined(*b"[]", 0..batch.rows, &mut out, |row, out| {
@@ -25,7 +25,7 @@ pub fn rows(fields: &[Field], batches: &[Batch]) -> JsValue {
                 write_cell(&batch.columns[at], &fields[at].ty, row, out, &mut has_objects);
             });
         });
-        pair(&*String::from_utf8_lossy(&out), has_objects)
+        pair(export(&out), has_objects)
     };
     batches.iter().map(text).collect::<Array>().into()
 }

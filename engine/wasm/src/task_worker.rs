@@ -12,6 +12,7 @@ use skep_store::{BLOCK_BYTES, BlockId, Buffer};
 use wasm_bindgen::JsCast;
 
 use crate::js::{NextTurn, export_bytes, on_message, scope};
+use crate::spares;
 use crate::wire::{Notice, Order, PARCEL_BYTES, Parcel, TaskId, pack, unpack};
 
 /// How long to compute before looking for messages.
@@ -20,6 +21,8 @@ const PREFETCH_BYTES: usize = 2 * BLOCK_BYTES;
 const MOST_PREFETCHED_BLOCKS: usize = 256;
 /// Growing wasm memory is slow, and the allocator grows it only by what it needs. Pages cost nothing until they are used.
 const FIRST_HEAP_BYTES: usize = 32 << 20;
+/// A worker gets more parcels than it sends. The buffers beyond these go back to the coordinator.
+const SPARE_BYTES: u32 = 6 << 20;
 
 struct TaskWorker {
     executor: Worker,
@@ -63,18 +66,19 @@ pub fn serve(cache_bytes: usize) {
     });
     on_message(&scope(), move |packed| {
         let (task, order, parcel) = unpack(&packed).expect("both ends run the same module");
-        worker.borrow_mut().obey(task, order, &parcel);
+        worker.borrow_mut().obey(task, order, parcel);
     })
     .forget();
 }
 
 fn notify(task: TaskId, notice: &Notice, parcel: Parcel) {
-    let packed = pack(task, notice, parcel);
+    let mut packed = pack(task, notice, parcel);
+    packed.extend(spares::take_beyond(SPARE_BYTES));
     scope().post_message_with_transfer(&packed, &packed).expect("buffers can be transferred");
 }
 
 impl TaskWorker {
-    fn obey(&mut self, id: TaskId, order: Order, parcel: &Parcel) {
+    fn obey(&mut self, id: TaskId, order: Order, parcel: Parcel) {
         let at = self.assignments.iter().position(|assignment| assignment.id == id);
         match (order, at) {
             (Order::Run(spec), _) => {
@@ -167,7 +171,7 @@ impl Assignment {
 
     fn take_unsent(&mut self) -> Parcel {
         let (contents, bytes) = std::mem::take(&mut self.unsent);
-        Parcel { bytes: (!contents.is_empty()).then(|| export_bytes(&bytes)), contents }
+        Parcel::export(contents, &bytes)
     }
 
     fn finish(mut self, outcome: Result<TaskReport>) {
@@ -195,10 +199,11 @@ impl Assignment {
         }
     }
 
-    fn receive(&mut self, parcel: &Parcel) {
+    fn receive(&mut self, parcel: Parcel) {
         let Some(largest) = parcel.contents.iter().map(|&(_, length)| length as usize).max() else { return };
         self.window = (PREFETCH_BYTES / largest.max(1)).clamp(2, MOST_PREFETCHED_BLOCKS);
         self.asked_for.extend(parcel.import().map(|(id, bytes)| (id, Some(bytes))));
+        parcel.bytes.into_iter().for_each(spares::keep);
     }
 
     /// The bytes, if they are here. If they are not even on their way, asks for them.

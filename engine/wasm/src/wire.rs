@@ -1,4 +1,4 @@
-//! What the coordinator and a task worker say to each other: `[postcard bytes, the bytes of a parcel or nothing]`.
+//! What the coordinator and a task worker say to each other: `[postcard bytes, a parcel's bytes if any, ..spares]`.
 //!
 //! A message costs as much as some thousands of rows, so blocks travel together, and with whatever else is being said.
 
@@ -11,6 +11,7 @@ use skep_store::{BlockId, Buffer};
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::js::{export_bytes, import_bytes};
+use crate::spares;
 
 pub type TaskId = u32;
 
@@ -46,6 +47,7 @@ pub enum Notice {
 pub struct Parcel {
     /// Each with its length.
     pub contents: Vec<(BlockId, u32)>,
+    /// Other bytes may follow the blocks.
     pub bytes: Option<ArrayBuffer>,
 }
 
@@ -55,13 +57,39 @@ impl Parcel {
     }
 
     pub fn copy_of(blocks: &[(BlockId, Uint8Array)]) -> Self {
-        let contents: Vec<_> = blocks.iter().map(|(id, bytes)| (*id, bytes.length())).collect();
-        if contents.is_empty() {
-            return Self::default();
+        let contents = blocks.iter().map(|(id, bytes)| (*id, bytes.length())).collect();
+        Self::filled(contents, |all, contents| {
+            blocks.iter().zip(ranges(contents)).for_each(|((_, bytes), (_, start, _))| all.set(bytes, start));
+        })
+    }
+
+    /// Copies out of wasm memory.
+    pub fn export(contents: Vec<(BlockId, u32)>, bytes: &[u8]) -> Self {
+        Self::filled(contents, |all, _| all.copy_from(bytes))
+    }
+
+    fn filled(contents: Vec<(BlockId, u32)>, fill: impl FnOnce(Uint8Array, &[(BlockId, u32)])) -> Self {
+        let mut parcel = Self { contents, bytes: None };
+        parcel.bytes = (!parcel.contents.is_empty()).then(|| spares::take(parcel.length()));
+        if let Some(all) = parcel.all() {
+            fill(all, &parcel.contents);
         }
-        let all = Uint8Array::new_with_length(contents.iter().map(|(_, length)| length).sum());
-        blocks.iter().zip(ranges(&contents)).for_each(|((_, bytes), (_, start, _))| all.set(bytes, start));
-        Self { contents, bytes: Some(all.buffer()) }
+        parcel
+    }
+
+    fn length(&self) -> u32 {
+        self.contents.iter().map(|(_, length)| length).sum()
+    }
+
+    fn all(&self) -> Option<Uint8Array> {
+        Some(Uint8Array::new_with_byte_offset_and_length(self.bytes.as_ref()?, 0, self.length()))
+    }
+
+    /// Without what follows the blocks, which is left over from other parcels.
+    pub fn trimmed(self) -> Self {
+        let length = self.length();
+        let trim = |all: ArrayBuffer| if all.byte_length() == length { all } else { all.slice_with_end(0, length) };
+        Self { bytes: self.bytes.map(trim), ..self }
     }
 
     /// Each block where it lies.
@@ -72,7 +100,7 @@ impl Parcel {
 
     /// Each block, copied into wasm memory.
     pub fn import(&self) -> impl Iterator<Item = (BlockId, Buffer)> {
-        let all = self.bytes.as_ref().map(import_bytes).unwrap_or_default();
+        let all = Buffer::from_vec(self.all().map(|all| all.to_vec()).unwrap_or_default());
         ranges(&self.contents)
             .map(move |(id, start, length)| (id, all.slice_with_length(start as usize, length as usize)))
     }
@@ -92,7 +120,17 @@ pub fn pack(task: TaskId, message: &impl Serialize, Parcel { contents, bytes }: 
 pub fn unpack<Message: DeserializeOwned>(packed: &JsValue) -> Option<(TaskId, Message, Parcel)> {
     let packed: &Array = packed.dyn_ref()?;
     let (task, message, contents) = postcard::from_bytes(&import_bytes(packed.get(0).dyn_ref()?)).ok()?;
-    let parcel = Parcel { contents, bytes: packed.get(1).dyn_into().ok() };
-    let listed: u64 = parcel.contents.iter().map(|&(_, length)| u64::from(length)).sum();
-    (listed == parcel.bytes.as_ref().map_or(0, |bytes| bytes.byte_length().into())).then_some((task, message, parcel))
+    let mut parcel = Parcel { contents, bytes: None };
+    if !parcel.contents.is_empty() {
+        let listed: u64 = parcel.contents.iter().map(|&(_, length)| u64::from(length)).sum();
+        parcel.bytes =
+            Some(packed.get(1).dyn_into::<ArrayBuffer>().ok().filter(|bytes| listed <= bytes.byte_length().into())?);
+    }
+    Some((task, message, parcel))
+}
+
+/// The buffers that follow `parcel` in its message.
+pub fn spares_of(packed: &JsValue, parcel: &Parcel) -> impl Iterator<Item = ArrayBuffer> + use<> {
+    let items = packed.unchecked_ref::<Array>().to_vec();
+    items.into_iter().skip(1 + usize::from(parcel.bytes.is_some())).map(JsCast::unchecked_into)
 }

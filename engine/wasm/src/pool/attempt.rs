@@ -14,6 +14,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::process::News;
 use super::{Pool, Process};
+use crate::spares::InUse;
 use crate::storage::BrowserStore;
 use crate::wire::{Notice, Order, PARCEL_BYTES, Parcel, TaskId};
 
@@ -67,7 +68,7 @@ fn first_scratch(pool: &Pool, process: &Process, spec: &TaskSpec) -> Parcel {
     let input = if let TaskInput::Scratch { blocks, .. } = &spec.input { &blocks[..] } else { &[] };
     let (scratch, mut size) = (pool.scratch.borrow(), 0);
     let blocks =
-        held.flat_map(|(_, blocks)| blocks).chain(input).filter_map(|id| Some((*id, scratch.get(id)?.clone())));
+        held.flat_map(|(_, blocks)| blocks).chain(input).filter_map(|id| Some((*id, scratch.get(id)?.0.clone())));
     let fits = |(_, bytes): &(BlockId, Uint8Array)| {
         size += bytes.length() as usize;
         size <= 4 * PARCEL_BYTES
@@ -79,7 +80,7 @@ impl Attempt<'_> {
     fn send(&self, mut ids: Vec<BlockId>) {
         let mut sender = Sender { process: self.process.clone(), task: self.task, blocks: Vec::new(), size: 0 };
         let scratch = self.pool.scratch.borrow();
-        ids.retain(|id| scratch.get(id).map(|bytes| sender.add(*id, bytes.clone())).is_none());
+        ids.retain(|id| scratch.get(id).map(|(bytes, _)| sender.add(*id, bytes.clone())).is_none());
         sender.flush();
         if !ids.is_empty() {
             spawn_local(sender.send_stored(self.pool.store.clone(), ids));
@@ -87,7 +88,8 @@ impl Attempt<'_> {
     }
 
     fn keep(&mut self, parcel: &Parcel) {
-        self.pool.scratch.borrow_mut().extend(parcel.views());
+        let Some(buffer) = parcel.bytes.clone().map(InUse).map(Rc::new) else { return };
+        self.pool.scratch.borrow_mut().extend(parcel.views().map(|(id, bytes)| (id, (bytes, buffer.clone()))));
         self.scratch.extend(parcel.contents.iter().map(|(id, _)| id));
     }
 }

@@ -18,6 +18,7 @@ use skep_store::{BlockId, Buffer, missing_block};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::scripts::Sandbox;
+use crate::spares::InUse;
 use crate::storage::BrowserStore;
 use attempt::Ending;
 pub use process::{Process, Program};
@@ -37,7 +38,8 @@ pub struct Pool {
     queue: RefCell<Queue<oneshot::Sender<Seat>>>,
     dispatch_is_due: Cell<bool>,
     cancellations: Cell<u64>,
-    scratch: RefCell<HashMap<BlockId, Uint8Array>>,
+    /// Each block with the buffer that it shares with the rest of its parcel.
+    scratch: RefCell<HashMap<BlockId, (Uint8Array, Rc<InUse>)>>,
 }
 
 /// The right to run one task on a worker, until it is dropped.
@@ -126,7 +128,10 @@ fn subject(spec: &TaskSpec) -> Option<Subject> {
     let TaskInput::Files { pieces, .. } = &spec.input else { return None };
     let (block, starts) = pieces.first().and_then(|piece| Some((piece.blocks.first()?.id, &piece.starts)))?;
     let words = [block.writer, block.number.into(), starts.as_ref().map_or(0, |starts| starts.start as u64)];
-    Some(words.into_iter().fold(0, skep_types::bytes::mix))
+    Some(Subject {
+        key: words.into_iter().fold(0, skep_types::bytes::mix),
+        is_decoded_once: spec.program.caches_columns,
+    })
 }
 
 impl Drop for Seat {
@@ -160,7 +165,7 @@ impl Workers for Pool {
     }
 
     async fn read_scratch(&self, id: BlockId) -> Result<Buffer> {
-        self.scratch.borrow().get(&id).map(|bytes| bytes.to_vec().into()).ok_or_else(|| missing_block(id))
+        self.scratch.borrow().get(&id).map(|(bytes, _)| bytes.to_vec().into()).ok_or_else(|| missing_block(id))
     }
 
     fn release_scratch(&self, ids: &[BlockId]) {

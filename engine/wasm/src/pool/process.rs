@@ -15,7 +15,8 @@ use web_sys::{EventTarget, Worker, WorkerOptions};
 
 use crate::js::{field, object, on_message};
 use crate::scripts::{Confined, Heard};
-use crate::wire::{Notice, Order, Parcel, TaskId, pack, unpack};
+use crate::spares;
+use crate::wire::{Notice, Order, Parcel, TaskId, pack, spares_of, unpack};
 
 /// How long a worker may take to stop a task, before it is terminated.
 const PATIENCE_MILLIS: u32 = 400;
@@ -114,6 +115,7 @@ impl Process {
     }
 
     pub fn order(&self, task: TaskId, order: &Order, parcel: Parcel) {
+        let parcel = if matches!(self.line, Line::Confined(_)) { parcel.trimmed() } else { parcel };
         let packed = pack(task, order, parcel);
         let posted = match &self.line {
             Line::Trusted(worker) => worker.post_message_with_transfer(&packed, &packed),
@@ -169,7 +171,11 @@ impl Process {
         let (task, notice, parcel) = match &self.line {
             Line::Trusted(_) => match field(data, "died").as_string() {
                 Some(cause) => return self.terminate(&cause),
-                None => unpack(data).expect("both ends run the same module"),
+                None => {
+                    let (task, notice, parcel) = unpack(data).expect("both ends run the same module");
+                    spares_of(data, &parcel).for_each(spares::keep);
+                    (task, notice, parcel)
+                }
             },
             Line::Confined(_) if !self.is_alive() => return,
             Line::Confined(confined) => match confined.hear(data) {

@@ -9,20 +9,36 @@ const TASKS_PER_WORKER: usize = 2;
 /// has cached, which can take ten times as long.
 const BACKLOG_TO_SHARE: usize = 2;
 
-/// Stands for what a task reads.
-pub type Subject = u64;
+/// What a task reads.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub key: u64,
+    /// Its columns are cached. If not, another worker lacks only the blocks, and takes the task rather than be idle.
+    pub is_decoded_once: bool,
+}
 
 pub struct Queue<Task> {
     seats: Vec<Seat<Task>>,
     /// Tasks that would suit any worker equally.
     shared: VecDeque<(Task, Option<Subject>)>,
     /// A bit for each worker that has had a task on the subject.
-    readers: HashMap<Subject, u64>,
+    readers: HashMap<u64, u64>,
 }
 
 struct Seat<Task> {
     preferring: VecDeque<(Task, Option<Subject>)>,
     running: usize,
+}
+
+impl<Task> Seat<Task> {
+    /// How many of the waiting tasks an idle worker had better take.
+    fn spare_tasks(&self) -> usize {
+        let kept = match self.preferring.back() {
+            Some((_, Some(Subject { is_decoded_once: false, .. }))) => 1,
+            _ => TASKS_PER_WORKER + BACKLOG_TO_SHARE - 1,
+        };
+        (self.preferring.len() + self.running).saturating_sub(kept).min(self.preferring.len())
+    }
 }
 
 impl<Task> Queue<Task> {
@@ -33,7 +49,7 @@ impl<Task> Queue<Task> {
     }
 
     pub fn push(&mut self, task: Task, subject: Option<Subject>) {
-        let readers = subject.and_then(|subject| self.readers.get(&subject).copied()).unwrap_or(0);
+        let readers = subject.and_then(|subject| self.readers.get(&subject.key).copied()).unwrap_or(0);
         let suits_all = readers.count_ones() as usize == self.seats.len();
         let suited = self.seats.iter_mut().enumerate().filter(|(worker, _)| !suits_all && readers >> worker & 1 == 1);
         let least_busy = suited.map(|(_, seat)| &mut seat.preferring).min_by_key(|waiting| waiting.len());
@@ -49,7 +65,7 @@ impl<Task> Queue<Task> {
                 && let Some((task, subject)) = self.next_for(worker)
             {
                 self.seats[worker].running += 1;
-                subject.into_iter().for_each(|subject| *self.readers.entry(subject).or_default() |= 1 << worker);
+                subject.into_iter().for_each(|subject| *self.readers.entry(subject.key).or_default() |= 1 << worker);
                 return Some((worker, task));
             }
         }
@@ -66,10 +82,8 @@ impl<Task> Queue<Task> {
         {
             return Some(any);
         }
-        // Its own worker will take one more.
-        let backlog = |seat: &Seat<Task>| (seat.preferring.len() + seat.running).saturating_sub(TASKS_PER_WORKER);
-        let busiest = self.seats.iter_mut().max_by_key(|seat| backlog(seat))?;
-        (is_idle && backlog(busiest) >= BACKLOG_TO_SHARE).then(|| busiest.preferring.pop_back())?
+        let busiest = self.seats.iter_mut().max_by_key(|seat| seat.spare_tasks())?;
+        (is_idle && busiest.spare_tasks() > 0).then(|| busiest.preferring.pop_back())?
     }
 
     pub fn finished(&mut self, worker: usize) {
@@ -88,7 +102,7 @@ mod tests {
 
     /// Task `n` is on subject `n`.
     fn push_all(queue: &mut Queue<u64>, tasks: std::ops::Range<u64>) {
-        tasks.for_each(|task| queue.push(task, Some(task)));
+        tasks.for_each(|task| queue.push(task, Some(Subject { key: task, is_decoded_once: true })));
     }
 
     fn assign_all(queue: &mut Queue<u64>) -> Vec<(usize, u64)> {
@@ -121,6 +135,16 @@ mod tests {
             let mut queue = Queue::new(2);
             queue.readers.extend((0..tasks).map(|subject| (subject, 1)));
             push_all(&mut queue, 0..tasks);
+            assert_eq!(assign_all(&mut queue), expected);
+        }
+    }
+
+    #[test]
+    fn an_idle_worker_takes_a_task_that_caches_nothing_from_a_busy_one() {
+        for (tasks, expected) in [(1, vec![(1, 0)]), (2, vec![(0, 1), (1, 0)])] {
+            let mut queue = Queue::new(2);
+            queue.readers.extend((0..tasks).map(|key| (key, 2)));
+            (0..tasks).for_each(|key| queue.push(key, Some(Subject { key, is_decoded_once: false })));
             assert_eq!(assign_all(&mut queue), expected);
         }
     }

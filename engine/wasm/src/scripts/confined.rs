@@ -90,7 +90,7 @@ impl Confined {
                     outcome.iter().flat_map(|report| &report.outputs).all(|output| permit.covers(output))
                 }
             };
-        is_allowed.then_some(Heard::Notice(task, notice, parcel))
+        is_allowed.then(|| Heard::Notice(task, notice, parcel.trimmed()))
     }
 }
 
