@@ -62,6 +62,8 @@ const QUERIES = [
   "select count(*), sum(amount) from sale s left join item i on s.item = i.id and kind < 'kind2' join shop p on i.id = p.id",
   'select count(*), count(i.id), count(s.id) from sale s full join item i on s.item = i.id and amount > 97 right join shop p on p.id = i.id',
   "select count(*), count(i.id) from sale s left join item i on s.item = i.id and kind < 'kind2' join shop p on coalesce(i.id, 1) = p.id",
+  "select count(*), count(i.id), sum(amount) from sale s left join item i on s.item = i.id and kind < 'kind2' join shop p on s.shop = p.id where city = 'city3'",
+  "select count(*), count(i.id), count(j.id) from sale s left join item i on s.item = i.id left join item j on j.id = i.id + amount join shop p on s.shop = p.id and (i.id is null or p.id > 9) where city = 'city3'",
 ];
 const SETTINGS = [
   ['skep.optimizer.disabled.rules=order-joins,filter-by-join-keys,prune-columns,share-aggregates', 'hive.optimize.ppd=false', 'skep.cache.columns=false'],
@@ -116,6 +118,35 @@ test('jobs that run at once are logged one after another, and one that fails sto
   const endless = 'select count(*) from sale a, sale b, shop c where a.id + b.id + c.id < 0';
   const { error } = await ask(`select count(assert_true(id < 0)) from sale union all ${endless}`);
   assert.match(error, /ASSERT_TRUE/);
+});
+
+test('cached pieces are skipped only if no row of theirs is wanted', async () => {
+  await rows("create table late as select id + 39000 id from shop union all select null");
+  const queries = [
+    'select count(*), sum(amount) from sale where id between 20000 and 20100',
+    'select count(*), sum(amount) from sale where 39990 < id and item >= 0',
+    'select count(*), sum(amount) from sale where id < 5 or id > 39990',
+    'select count(*), sum(amount) from sale s join late l on s.id = l.id',
+    'select count(*), sum(amount) from sale s join late l on s.id + 20000 = l.id',
+    'select count(*), sum(amount) from sale s join late l on s.item <=> l.id',
+    'select count(*), sum(amount) from sale s join late l on s.id = l.id and l.id < 0',
+    'select count(*), count(l.id) from sale s left join late l on s.id = l.id join shop p on s.shop = p.id',
+    'select count(*), sum(amount) from sale s where id in (select id from late)',
+    'select count(*), sum(amount) from sale s where not exists (select 1 from late l where l.id = s.id)',
+    'select count(*), sum(n) from (select id, row_number() over (order by id) n from sale) s join late l on s.id = l.id',
+    'select count(*), sum(amount) from (select id, amount from sale order by id limit 39010) s join late l on s.id = l.id',
+  ];
+  for (const query of queries) {
+    const expected = await rows(query, 'skep.cache.columns=false', 'hive.auto.convert.join=false');
+    for (let run = 0; run < 4; run++) assert.equal(await rows(query, 'skep.block.size=100000'), expected, query);
+  }
+});
+
+test('percentile counts close values and sorts scattered ones alike', async () => {
+  const amounts = SALES.map((row) => row[3]).sort((a, b) => a - b);
+  const median = (amounts[19_999] + amounts[20_000]) / 2;
+  const query = 'select percentile(amount - 50, 0.5) + 50, percentile(amount * 1000000L, 0.5) / 1000000 from sale';
+  assert.deepEqual((await rows(query, 'skep.block.size=100000')).split('\t').map(Number), [median, median]);
 });
 
 test('cached columns are not read under another schema', async () => {

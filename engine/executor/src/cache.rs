@@ -22,16 +22,24 @@ pub enum Key {
 
 #[derive(Clone)]
 pub enum Item {
-    /// A block, or a column as a `ColumnWriter` packed it.
-    Bytes(Buffer),
+    Block(Buffer),
+    Column(PackedColumn),
     Memo(Memo),
     Deleted(Rc<Deleted>),
+}
+
+/// What a `ColumnWriter` made.
+#[derive(Clone)]
+pub struct PackedColumn {
+    pub bytes: Buffer,
+    pub rows: usize,
+    pub ends: Option<(i64, i64)>,
 }
 
 impl Item {
     fn size(&self) -> usize {
         match self {
-            Self::Bytes(bytes) => bytes.len(),
+            Self::Block(bytes) | Self::Column(PackedColumn { bytes, .. }) => bytes.len(),
             Self::Memo(memo) => memo.bytes,
             Self::Deleted(deleted) => size_of_val(deleted.ids()),
         }
@@ -79,8 +87,12 @@ impl Cache {
         shelf.positions.get(&key).map(|&at| &shelf.items[at].1)
     }
 
-    pub fn bytes(&self, key: Key) -> Option<Buffer> {
-        if let Item::Bytes(bytes) = self.peek(key)? { Some(bytes.clone()) } else { None }
+    pub fn block(&self, id: BlockId) -> Option<Buffer> {
+        if let Item::Block(bytes) = self.peek(Key::Block(id))? { Some(bytes.clone()) } else { None }
+    }
+
+    pub fn column(&self, key: Key) -> Option<&PackedColumn> {
+        if let Item::Column(column) = self.peek(key)? { Some(column) } else { None }
     }
 
     /// The item stays at least until the next one is put, whatever the budget.
@@ -116,7 +128,7 @@ mod tests {
     }
 
     fn bytes(length: usize) -> Item {
-        Item::Bytes(vec![0_u8; length].into())
+        Item::Block(vec![0_u8; length].into())
     }
 
     #[test]

@@ -96,8 +96,14 @@ impl Pipeline {
         self.held_bytes
     }
 
-    pub fn counters(&self) -> Vec<(OperatorId, Counters)> {
-        self.nodes.iter().map(|node| (node.id, node.counters)).collect()
+    /// Rows that only the cache allowed to skip count as scanned, since Hive would scan them.
+    pub fn counters(&self, skipped_rows: u64) -> Vec<(OperatorId, Counters)> {
+        let mut counters: Vec<_> = self.nodes.iter().map(|node| (node.id, node.counters)).collect();
+        if let Some((_, scan)) = counters.first_mut() {
+            scan.rows_in += skipped_rows;
+            scan.rows_out += skipped_rows;
+        }
+        counters
     }
 
     /// Makes one move. False if there is none to make.

@@ -81,8 +81,8 @@ impl Task {
                 continue;
             }
             if pipeline.is_closed() {
-                let (outputs, counters) = (self.outbox.take_outputs(), pipeline.counters());
-                let Input { bytes_read, skipped_parts, .. } = self.input;
+                let Input { bytes_read, skipped_parts, skipped_rows, .. } = self.input;
+                let (outputs, counters) = (self.outbox.take_outputs(), pipeline.counters(skipped_rows));
                 return Ok(Step::Done(TaskReport {
                     outputs,
                     counters,
@@ -91,7 +91,7 @@ impl Task {
                     ..TaskReport::default()
                 }));
             }
-            match if pipeline.is_satisfied() { Read::End } else { self.input.read(&self.spec, worker)? } {
+            match if pipeline.is_satisfied() { Read::End } else { self.input.read(&self.spec, &self.held, worker)? } {
                 Read::Batch(batch) => pipeline.feed(batch),
                 Read::NeedBlock(id) => return Ok(Step::NeedBlock(id)),
                 Read::End => pipeline.close(),

@@ -63,18 +63,18 @@ impl Worker {
 
     /// The block stays at least until the task's next step.
     pub fn provide(&mut self, id: BlockId, bytes: Buffer) {
-        self.cache.put(Key::Block(id), Item::Bytes(bytes));
+        self.cache.put(Key::Block(id), Item::Block(bytes));
     }
 
     /// For scratch, which is read once and so is not kept.
     pub(crate) fn take(&mut self, id: BlockId) -> Option<Buffer> {
-        self.cache.bytes(Key::Block(id)).inspect(|_| self.cache.remove(Key::Block(id)))
+        self.cache.block(id).inspect(|_| self.cache.remove(Key::Block(id)))
     }
 
     /// Moves the bytes of `ids` into `gathered`, as far as they are here. The error is the first that is not.
     pub(crate) fn gather(&mut self, ids: &[BlockId], gathered: &mut Vec<Buffer>) -> Result<Vec<Buffer>, BlockId> {
         for &id in &ids[gathered.len()..] {
-            gathered.push(self.cache.bytes(Key::Block(id)).ok_or(id)?);
+            gathered.push(self.cache.block(id).ok_or(id)?);
         }
         Ok(std::mem::take(gathered))
     }

@@ -145,6 +145,11 @@ pub enum JoinKind {
 }
 
 impl JoinKind {
+    /// Whether a left row that matches nothing is dropped.
+    pub fn needs_a_match(self) -> bool {
+        matches!(self, Self::Inner | Self::Semi)
+    }
+
     pub fn emits_right(self) -> bool {
         !matches!(self, Self::Semi | Self::Anti | Self::Mark(_))
     }

@@ -10,6 +10,7 @@ pub mod decimal;
 pub mod hash;
 mod hive_type;
 mod key_table;
+pub mod lanes;
 mod maps;
 pub mod parse;
 pub mod print;

@@ -10,7 +10,7 @@ use skep_plan::task::{Piece, Program};
 use skep_plan::{ScanColumn, Versioned};
 use skep_store::BlockId;
 
-use super::bounds::bounds;
+use super::bounds::filter_bounds;
 use super::piece::{cache_keys, fingerprint, scan_columns, wanted_fields};
 use crate::Worker;
 use crate::cache::{Cache, Item, Key};
@@ -32,9 +32,8 @@ fn memo_key(piece: &Piece) -> Key {
 }
 
 pub fn bytes_at_hand(piece: &Piece, cache: &Cache) -> FileBytes {
-    let held = |id| if let Some(Item::Bytes(bytes)) = cache.peek(Key::Block(id)) { Some(bytes.clone()) } else { None };
     let memo = if let Some(Item::Memo(memo)) = cache.peek(memo_key(piece)) { Some(memo.clone()) } else { None };
-    FileBytes::new(piece.blocks.iter().map(|block| (block.length.into(), held(block.id))).collect(), memo)
+    FileBytes::new(piece.blocks.iter().map(|block| (block.length.into(), cache.block(block.id))).collect(), memo)
 }
 
 /// Keeps the file's footer for the tasks that read its other parts.
@@ -55,13 +54,13 @@ pub fn with_blocks<T>(
         let outcome = attempt();
         let Some(missing) = bytes.take_missing() else { return Ok(outcome?) };
         let id = piece.blocks[missing].id;
-        bytes.provide(missing, cache.bytes(Key::Block(id)).ok_or(Stop::NeedBlock(id))?);
+        bytes.provide(missing, cache.block(id).ok_or(Stop::NeedBlock(id))?);
     }
 }
 
 pub fn decoder(piece: &Piece, bytes: &FileBytes, program: &Program, reading: &Reading) -> Result<Box<dyn Decoder>> {
     let Piece { uri, format, fields, offset, starts, .. } = piece;
-    let (wanted, bounds) = (wanted_fields(piece, program), &bounds(piece, program, scan_columns(program)));
+    let (wanted, bounds) = (wanted_fields(piece, program), &filter_bounds(piece, program));
     let source = Source { name: uri, bytes: bytes.clone(), offset: *offset, starts: starts.clone(), bounds };
     if piece.versioned.is_none() {
         return skep_formats::decoder(format, fields, &wanted, source);

@@ -5,6 +5,8 @@ mod file;
 mod piece;
 mod scratch;
 
+use std::rc::Rc;
+
 use arrow_buffer::Buffer;
 use skep_error::Result;
 use skep_formats::FileBytes;
@@ -14,6 +16,7 @@ use skep_store::BlockId;
 use skep_types::{BATCH_ROWS, Batch, Column, HiveType};
 
 use crate::Worker;
+use crate::operators::HeldTable;
 use file::Stop;
 pub use file::blocks_ahead;
 use piece::PieceReader;
@@ -41,14 +44,16 @@ pub struct Input {
     /// Of files only.
     pub bytes_read: u64,
     pub skipped_parts: u64,
+    /// Of cached pieces that hold nothing which the task wants.
+    pub skipped_rows: u64,
 }
 
 impl Input {
-    pub fn read(&mut self, spec: &TaskSpec, worker: &mut Worker) -> Result<Read> {
+    pub fn read(&mut self, spec: &TaskSpec, held: &[Rc<HeldTable>], worker: &mut Worker) -> Result<Read> {
         let program = &spec.program;
         match &spec.input {
             TaskInput::Files { pieces, row_limit } => {
-                match self.read_files(pieces, row_limit.unwrap_or(u64::MAX), program, worker) {
+                match self.read_files(pieces, row_limit.unwrap_or(u64::MAX), spec, held, worker) {
                     Ok(batch) => Ok(batch.map_or(Read::End, Read::Batch)),
                     Err(Stop::NeedBlock(id)) => Ok(Read::NeedBlock(id)),
                     Err(Stop::Failed(error)) => Err(error),
@@ -74,7 +79,8 @@ impl Input {
         &mut self,
         pieces: &[Piece],
         row_limit: u64,
-        program: &Program,
+        spec: &TaskSpec,
+        held: &[Rc<HeldTable>],
         worker: &mut Worker,
     ) -> Result<Option<Batch>, Stop> {
         while self.rows_read < row_limit {
@@ -94,7 +100,11 @@ impl Input {
                 self.bytes = None;
             }
             let Some(piece) = pieces.get(self.opened) else { break };
-            self.piece = Some(self.open(piece, program, worker)?);
+            let may_skip = spec.is_partial && self.bytes.is_none();
+            match may_skip.then(|| rows_to_skip(piece, &spec.program, held, worker)).flatten() {
+                Some(rows) => self.skipped_rows += rows as u64,
+                None => self.piece = Some(self.open(piece, &spec.program, worker)?),
+            }
             self.opened += 1;
             self.bytes_read += piece.length;
         }
@@ -114,4 +124,9 @@ impl Input {
         file::remember(piece, bytes, &mut worker.cache);
         Ok(PieceReader::decoding(decoder, piece, program, &worker.cache))
     }
+}
+
+fn rows_to_skip(piece: &Piece, program: &Program, held: &[Rc<HeldTable>], worker: &Worker) -> Option<usize> {
+    let bounds = [bounds::filter_bounds(piece, program), bounds::join_bounds(piece, program, held)].concat();
+    (!bounds.is_empty()).then(|| piece::excluded_rows(piece, program, &bounds, &worker.cache))?
 }

@@ -4,14 +4,14 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use skep_error::Result;
-use skep_formats::Decoder;
+use skep_formats::{Bound, Decoder};
 use skep_plan::ScanColumn;
 use skep_plan::operator::OperatorKind;
 use skep_plan::task::{Piece, Program};
 use skep_types::cast::evolve;
 use skep_types::{Batch, Column, ColumnReader, ColumnWriter, HiveType, Value};
 
-use crate::cache::{Cache, Item, Key};
+use crate::cache::{Cache, Item, Key, PackedColumn};
 
 /// A smaller piece is decoded about as quickly as it is looked up.
 const MIN_CACHED_BYTES: u64 = 32 << 10;
@@ -78,9 +78,19 @@ pub fn cache_keys(piece: &Piece, program: &Program) -> Option<Vec<Key>> {
     Some(wanted.into_iter().map(|field| Key::Column(piece, field)).collect())
 }
 
+/// The piece's number of rows, if it is cached and none of them is within all of `bounds`.
+pub fn excluded_rows(piece: &Piece, program: &Program, bounds: &[Bound], cache: &Cache) -> Option<usize> {
+    let columns = cache_keys(piece, program)?.into_iter().map(|key| cache.column(key)).collect::<Option<Vec<_>>>()?;
+    let is_excluded = |(field, column): &(usize, &PackedColumn)| {
+        let ends = column.ends.map(|(least, most)| (Value::long(least), Value::long(most)));
+        ends.is_some_and(|(least, most)| bounds.iter().any(|it| it.field == *field && it.excludes(&least, &most)))
+    };
+    wanted_fields(piece, program).into_iter().zip(columns).find(is_excluded).map(|(_, column)| column.rows)
+}
+
 impl PieceReader {
     pub fn cached(piece: &Piece, program: &Program, cache: &Cache) -> Option<Self> {
-        let column = |key| Some((ColumnReader::new(cache.bytes(key)?), None));
+        let column = |key| Some((ColumnReader::new(cache.column(key)?.bytes.clone()), None));
         let columns = cache_keys(piece, program)?.into_iter().map(column).collect::<Option<_>>()?;
         Some(Self::new(Rows::Cached(columns), piece, program))
     }
@@ -127,9 +137,11 @@ impl PieceReader {
     /// After the last batch: caches the columns if they are whole. Gives how many parts of the file were skipped.
     pub fn close(self, cache: &mut Cache) -> usize {
         let Rows::Decoded(decoder, writers) = self.rows else { return 0 };
-        for (_, key, ColumnWriter { bytes, .. }) in writers.into_iter().filter(|_| decoder.skipped_parts() == 0) {
+        for (_, key, ColumnWriter { bytes, rows, ends, .. }) in
+            writers.into_iter().filter(|_| decoder.skipped_parts() == 0)
+        {
             // A copy goes where it fits best. Shrunk in place, it would split a gap that a block could have used.
-            cache.put(key, Item::Bytes(bytes.to_vec().into()));
+            cache.put(key, Item::Column(PackedColumn { bytes: bytes.to_vec().into(), rows, ends }));
         }
         decoder.skipped_parts()
     }

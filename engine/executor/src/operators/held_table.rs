@@ -13,6 +13,8 @@ use super::{concat, ids};
 pub struct HeldTable {
     pub batch: Batch,
     pub keys: Batch,
+    /// The least and the greatest of each key that is an integer.
+    pub key_ends: Vec<Option<(i64, i64)>>,
     index: KeyIndex,
     /// The keys in which a NULL matches nothing.
     strict_keys: Vec<usize>,
@@ -40,7 +42,8 @@ impl HeldTable {
         }
         let is_unique = starts.windows(2).all(|ends| ends[1] - ends[0] <= 1);
         let byte_size = batch.byte_size() + index.byte_size() + 4 * (rows.len() + starts.len());
-        Ok(Self { batch, keys, index, strict_keys, rows, starts, is_unique, byte_size })
+        let key_ends = keys.columns.iter().map(Column::long_ends).collect();
+        Ok(Self { batch, keys, key_ends, index, strict_keys, rows, starts, is_unique, byte_size })
     }
 
     /// The rows of `keys` that have a match.

@@ -18,6 +18,8 @@ use crate::outbox::Outbox;
 pub struct Join {
     kind: JoinKind,
     held: Rc<HeldTable>,
+    /// A large table need not be read for it. A small one is, so that its rows can be seen to reach the join.
+    emits_nothing: bool,
     keys: Evaluator,
     residual: Option<(Evaluator, Vec<Origin>)>,
     output: Vec<Origin>,
@@ -78,6 +80,7 @@ impl Join {
         let is_sorted = matches!(&setup.spec.input, TaskInput::Scratch { sort, .. } if !sort.is_empty());
         Ok(Self {
             kind: plan.kind,
+            emits_nothing: setup.spec.is_partial && plan.kind.needs_a_match() && held.batch.rows == 0,
             keys: setup.evaluator(plan.keys.iter().map(|key| &key.streamed))?,
             residual,
             output: setup.output.iter().map(|(id, _)| origin(*id)).collect(),
@@ -195,6 +198,10 @@ impl Operator for Join {
         let keys = Batch::concat(&keys);
         let ascending: Vec<_> = keys.columns.iter().map(|key| (key, Direction::ASCENDING)).collect();
         Ok(Some(Batch::concat(&batches).gather(&sorted_rows(&ascending, keys.rows))))
+    }
+
+    fn is_satisfied(&self) -> bool {
+        self.emits_nothing
     }
 
     fn held_bytes(&self) -> usize {

@@ -1,9 +1,9 @@
 //! The bytes of a stream or a page, and the variable-length integers that both formats use.
 
 use arrow_buffer::Buffer;
-use skep_types::{Column, HiveType};
+use skep_types::{Column, HiveType, lanes};
 
-use super::{Damage, lanes};
+use super::Damage;
 
 pub const CUT_SHORT: &str = "a stream ends before its last value";
 

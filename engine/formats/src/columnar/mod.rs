@@ -4,13 +4,13 @@ pub mod bits;
 pub mod dictionary;
 pub mod evolve;
 pub mod input;
-pub mod lanes;
 
 use arrow_buffer::BooleanBuffer;
 use skep_error::{Error, text};
 use skep_types::bytes::first_word;
 use skep_types::{
-    Batch, Column, Data, Field, HiveType, Lists, NULL_ROW, Ranges, Strings, Value, decimal, distinct_entries, set_rows,
+    Batch, Column, Data, Field, HiveType, Lists, NULL_ROW, Ranges, Strings, Value, decimal, distinct_entries, lanes,
+    set_rows,
 };
 
 /// The cause of an unreadable file. Its name is added by [`unreadable`].
@@ -45,7 +45,7 @@ impl Bound {
         ty.is_integer() || ty.is_decimal() || matches!(ty, HiveType::String | HiveType::Varchar(_) | HiveType::Date)
     }
 
-    pub(crate) fn excludes(&self, min: &Value, max: &Value) -> bool {
+    pub fn excludes(&self, min: &Value, max: &Value) -> bool {
         *max < self.min || (!self.max.is_null() && *min > self.max)
     }
 }

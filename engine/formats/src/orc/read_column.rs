@@ -2,14 +2,14 @@
 
 use arrow_buffer::BooleanBuffer;
 use skep_types::temporal::{NANOS_PER_SECOND, Zone};
-use skep_types::{Column, Data, HiveType, Ranges, Strings, cast, decimal};
+use skep_types::{Column, Data, HiveType, Ranges, Strings, cast, decimal, lanes};
 
 use super::file::Stripe;
 use super::read_runs::{Bits, Coding, Runs};
 use super::{TIMESTAMP_EPOCH, proto, read_decimals, schema};
 use crate::columnar::dictionary::Dictionary;
 use crate::columnar::input::Input;
-use crate::columnar::{Damage, MAX_BATCH_ITEMS, TOO_MANY_ITEMS, lanes, lists, spread};
+use crate::columnar::{Damage, MAX_BATCH_ITEMS, TOO_MANY_ITEMS, lists, spread};
 
 pub struct ColumnReader {
     ty: HiveType,

@@ -1,12 +1,12 @@
 //! Decimals: a stream of unscaled values as variable-length integers, and one of their scales.
 
+use skep_types::lanes::{self, shift_down};
 use skep_types::{Column, cast, decimal};
 use wide::{i64x2, u8x16};
 
 use super::read_runs::Runs;
 use crate::columnar::bits::padded;
 use crate::columnar::input::Input;
-use crate::columnar::lanes::{self, shift_down};
 use crate::columnar::{Damage, decimals_within};
 
 pub fn read(unscaled: &mut Input, scales: &mut Runs, count: usize, precision: u8, scale: u8) -> Result<Column, Damage> {

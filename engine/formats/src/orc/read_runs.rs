@@ -1,10 +1,11 @@
 //! Decoding runs of bytes, bits or integers.
 
 use arrow_buffer::{BooleanBuffer, Buffer};
+use skep_types::lanes;
 
 use super::{BIT_WIDTHS, width_code};
+use crate::columnar::Damage;
 use crate::columnar::input::{CUT_SHORT, Input};
-use crate::columnar::{Damage, lanes};
 
 fn unpack(input: &mut Input, count: usize, width: u32, out: &mut Vec<i64>) -> Result<(), Damage> {
     input.unpack::<true>(width as usize, count, out)

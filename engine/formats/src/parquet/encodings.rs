@@ -1,10 +1,11 @@
 //! The encodings of integers: runs mixed with packed bits, for levels and dictionary indexes, and packed deltas.
 
 use arrow_buffer::Buffer;
+use skep_types::lanes;
 
 use crate::columnar::bits::{pack, unpack};
 use crate::columnar::input::{Input, write_varint};
-use crate::columnar::{Damage, MAX_BATCH_ITEMS, lanes};
+use crate::columnar::{Damage, MAX_BATCH_ITEMS};
 
 pub const PLAIN: i32 = 0;
 pub const PLAIN_DICTIONARY: i32 = 2;

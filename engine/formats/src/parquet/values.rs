@@ -3,7 +3,7 @@
 use arrow_buffer::{BooleanBuffer, Buffer};
 use skep_types::bytes::append;
 use skep_types::temporal::{self, NANOS_PER_DAY, Zone};
-use skep_types::{Column, Data, HiveType, Ranges, Strings, StringsBuilder, cast, decimal};
+use skep_types::{Column, Data, HiveType, Ranges, Strings, StringsBuilder, cast, decimal, lanes};
 
 use super::encodings::{self, Runs, read_deltas};
 use super::schema::{Leaf, Physical};
@@ -11,7 +11,7 @@ use crate::codec::MAX_EXPANDED_BYTES;
 use crate::columnar::bits::unpack;
 use crate::columnar::dictionary::Dictionary;
 use crate::columnar::input::{CUT_SHORT, Input, write_floats};
-use crate::columnar::{Damage, decimals_within, lanes};
+use crate::columnar::{Damage, decimals_within};
 use crate::cursor::read_big_integer;
 
 /// The Julian day of 1970-01-01. An `Int96` is nanoseconds into a day, and then that day.

@@ -77,12 +77,21 @@ impl Counts {
         }
     }
 
+    /// Values that lie close together are counted rather than sorted.
     fn compact(&mut self) {
-        self.counts.sort_unstable_by_key(|&(value, _)| value);
-        self.counts.dedup_by(|next, first| {
-            first.1 += if next.0 == first.0 { next.1 } else { 0 };
-            next.0 == first.0
-        });
+        let widen = |(least, most): (i64, i64), &(value, _): &(i64, i64)| (least.min(value), most.max(value));
+        let (least, most) = self.counts.iter().fold((i64::MAX, i64::MIN), widen);
+        if most.abs_diff(least) < 4 * self.counts.len() as u64 {
+            let mut totals = vec![0; most.abs_diff(least) as usize + 1];
+            self.counts.drain(..).for_each(|(value, count)| totals[value.abs_diff(least) as usize] += count);
+            self.counts.extend((least..=most).zip(totals).filter(|&(_, count)| count > 0));
+        } else {
+            self.counts.sort_unstable_by_key(|&(value, _)| value);
+            self.counts.dedup_by(|next, first| {
+                first.1 += if next.0 == first.0 { next.1 } else { 0 };
+                next.0 == first.0
+            });
+        }
         self.sorted = self.counts.len();
     }
 
@@ -121,21 +130,20 @@ impl Summary for Counts {
         if self.counts.is_empty() {
             self.fractions = doubles_of(fractions);
         }
-        for pair in counts.children().chunks(2) {
-            if let (Some(value), Some(count)) = (pair[0].as_long(), pair[1].as_long()) {
-                self.push(value, count);
-            }
+        for &[value, count] in counts.as_bytes().unwrap_or_default().as_chunks().0.as_chunks().0 {
+            self.push(i64::from_le_bytes(value), i64::from_le_bytes(count));
         }
     }
 
     fn state(&self) -> Value {
         let mut compacted = self.clone();
         compacted.compact();
-        let counts = compacted.counts.into_iter().flat_map(|(value, count)| [value, count]).map(Value::long);
-        Value::Struct(vec![list_of_doubles(self.fractions.iter().copied()), Value::List(counts.collect())])
+        let counts = compacted.counts.into_iter().map(|(value, count)| [value.to_le_bytes(), count.to_le_bytes()]);
+        let counts = counts.collect::<Vec<_>>().into_flattened().into_flattened();
+        Value::Struct(vec![list_of_doubles(self.fractions.iter().copied()), Value::Bytes(counts)])
     }
 
     fn state_type() -> HiveType {
-        struct_of([("percentiles", HiveType::array(HiveType::Double)), ("counts", HiveType::array(HiveType::BigInt))])
+        struct_of([("percentiles", HiveType::array(HiveType::Double)), ("counts", HiveType::Binary)])
     }
 }

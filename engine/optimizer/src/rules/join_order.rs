@@ -2,13 +2,14 @@
 //! order of the rows.
 //!
 //! On large ones, the largest table is the root of a tree in which each other table hangs from the largest that it is
-//! joined to. Each branch is joined first, so that its conditions shrink it, and the most selective goes first.
+//! joined to. Each branch is joined first, so that its conditions shrink it, and the most selective goes first. A left
+//! join of the largest table waits until those have shrunk it.
 
 use std::collections::BTreeSet;
 
 use skep_error::Result;
 use skep_java::StableSort;
-use skep_plan::logical::{JoinKind, Query, Rel};
+use skep_plan::logical::{Join, JoinKind, Query, Rel};
 use skep_plan::{ColumnId, Expr};
 
 use super::trees;
@@ -43,7 +44,8 @@ fn visit(rel: &mut Rel, sizes: &Sizes) {
     let is_large = sizes.of(rel).is_large();
     let (mut inputs, mut graph) = (Vec::new(), Graph { sizes, conditions: Vec::new() });
     flatten(rel.take(), &mut inputs, &mut graph.conditions);
-    inputs.iter_mut().for_each(|input| visit(input, sizes));
+    let mut postponed = if is_large { graph.postpone_left_joins(&mut inputs) } else { Vec::new() };
+    inputs.iter_mut().chain(postponed.iter_mut().map(|(right, _)| right)).for_each(|input| visit(input, sizes));
     let mut parts: Vec<Part> = inputs.into_iter().map(|input| graph.part(input)).collect();
     if is_large {
         parts.stable_sort_by(|a, b| b.size.unfiltered_rows.total_cmp(&a.size.unfiltered_rows));
@@ -57,12 +59,31 @@ fn visit(rel: &mut Rel, sizes: &Sizes) {
         let next = if is_large { graph.tree(next, &mut parts) } else { next };
         joined = graph.join(joined, next);
     }
-    *rel = joined.rel;
+    *rel = postponed.into_iter().rfold(joined.rel, |left, (right, on)| left.join(JoinKind::Left, right, on));
 }
 
 impl Graph<'_> {
     fn part(&self, rel: Rel) -> Part {
         Part { columns: output_set(&rel), size: self.sizes.of(&rel), rel }
+    }
+
+    /// Takes off the largest input the left joins that no condition here reads, outermost first.
+    fn postpone_left_joins(&self, inputs: &mut [Rel]) -> Vec<(Rel, Vec<Expr>)> {
+        let rows = |rel: &Rel| self.sizes.of(rel).unfiltered_rows;
+        let largest = (0..inputs.len()).max_by(|&a, &b| rows(&inputs[a]).total_cmp(&rows(&inputs[b]))).unwrap_or(0);
+        let shrinks = (0..inputs.len()).any(|at| at != largest && self.sizes.of(&inputs[at]).selectivity() < 1.0);
+        let (mut postponed, mut read) = (Vec::new(), BTreeSet::new());
+        self.conditions.iter().for_each(|condition| condition.add_columns_to(&mut read));
+        while shrinks
+            && let Rel::Join(join) = &mut inputs[largest]
+            && is_movable(join, JoinKind::Left)
+            && rows(&join.left) >= rows(&join.right)
+            && read.is_disjoint(&output_set(&join.right))
+        {
+            postponed.push((join.right.take(), std::mem::take(&mut join.conditions)));
+            inputs[largest] = join.left.take();
+        }
+        postponed
     }
 
     fn links(&self, a: &Part, b: &Part) -> bool {
@@ -87,7 +108,11 @@ impl Graph<'_> {
 }
 
 fn is_free_join(rel: &Rel) -> bool {
-    matches!(rel, Rel::Join(join) if join.kind == JoinKind::Inner && join.hint.is_none() && !join.conditions.iter().any(Expr::is_volatile))
+    matches!(rel, Rel::Join(join) if is_movable(join, JoinKind::Inner))
+}
+
+fn is_movable(join: &Join, kind: JoinKind) -> bool {
+    join.kind == kind && join.hint.is_none() && !join.conditions.iter().any(Expr::is_volatile)
 }
 
 /// Down the left side only: a join on the right was put in brackets.

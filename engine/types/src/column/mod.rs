@@ -115,6 +115,16 @@ impl Column {
         self.nulls.as_ref().map_or_else(|| BooleanBuffer::new_set(self.len()), |nulls| nulls.inner().clone())
     }
 
+    /// The least and the greatest value, of a column of `i64`. They are the wrong way round if all are NULL.
+    pub fn long_ends(&self) -> Option<(i64, i64)> {
+        let Data::Long(values) = &self.data else { return None };
+        let widen = |(least, most): (i64, i64), value: i64| (least.min(value), most.max(value));
+        Some(match &self.nulls {
+            None => values.iter().copied().fold((i64::MAX, i64::MIN), widen),
+            Some(nulls) => nulls.valid_indices().map(|row| values[row]).fold((i64::MAX, i64::MIN), widen),
+        })
+    }
+
     /// Also NULL wherever `nulls` is.
     pub fn with_nulls(self, nulls: Option<&NullBuffer>) -> Self {
         Self::new(self.data, NullBuffer::union(self.nulls.as_ref(), nulls))

@@ -4,7 +4,7 @@
 use arrow_buffer::{ArrowNativeType, BooleanBuffer, Buffer, NullBuffer, ScalarBuffer, ToByteSlice};
 
 use super::{Column, Data, Lists, Ranges, Strings};
-use crate::{HiveType, KeyTable};
+use crate::{HiveType, KeyTable, lanes};
 
 /// A dictionary pays if each of its strings is used this often.
 const MIN_USES: usize = 4;
@@ -77,15 +77,25 @@ fn write_lengths(out: &mut Vec<u8>, tag: u8, ranges: &Ranges) {
 }
 
 /// Packs the batches of one column that will be read many times, with dictionaries for strings that repeat.
-#[derive(Default)]
 pub struct ColumnWriter {
     pub bytes: Vec<u8>,
+    pub rows: usize,
+    /// As [`Column::long_ends`], of all the batches.
+    pub ends: Option<(i64, i64)>,
     /// A batch of it had too many different strings, so later ones are not tried.
     is_varied: bool,
 }
 
+impl Default for ColumnWriter {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), rows: 0, ends: Some((i64::MAX, i64::MIN)), is_varied: false }
+    }
+}
+
 impl ColumnWriter {
     pub fn write(&mut self, column: &Column) {
+        self.rows += column.len();
+        self.ends = self.ends.zip(column.long_ends()).map(|(a, b)| (a.0.min(b.0), a.1.max(b.1)));
         let out = &mut self.bytes;
         write_count(out, column.len());
         if matches!(column.data, Data::Bytes(_)) && !self.is_varied {
@@ -180,9 +190,9 @@ impl ColumnReader {
         let bytes = self.take(rows * usize::from(width));
         let mut value = |distance: i64| convert(least.wrapping_add(distance));
         match width {
-            1 => bytes.iter().map(|&byte| value(byte.into())).collect(),
-            2 => bytes.as_chunks().0.iter().map(|&bytes| value(u16::from_le_bytes(bytes).into())).collect(),
-            4 => bytes.as_chunks().0.iter().map(|&bytes| value(u32::from_le_bytes(bytes).into())).collect(),
+            1 => lanes::collect(bytes, |byte| value(byte.into())),
+            2 => lanes::collect(bytes.as_chunks().0, |bytes| value(u16::from_le_bytes(bytes).into())),
+            4 => lanes::collect(bytes.as_chunks().0, |bytes| value(u32::from_le_bytes(bytes).into())),
             _ => bytes.as_chunks().0.iter().map(|&bytes| value(i64::from_le_bytes(bytes))).collect(),
         }
     }

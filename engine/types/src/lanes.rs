@@ -61,7 +61,7 @@ pub fn repeat(value: i64, count: usize, out: &mut Vec<i64>) {
 
 /// As `map` and `collect`, eight at a time.
 #[inline(always)]
-pub fn collect<From: Copy, To>(items: &[From], convert: impl Fn(From) -> To) -> Vec<To> {
+pub fn collect<From: Copy, To>(items: &[From], mut convert: impl FnMut(From) -> To) -> Vec<To> {
     let (eights, rest) = items.as_chunks::<8>();
     let mut all = Vec::with_capacity(eights.len() + 1);
     all.extend(eights.iter().map(|&[a, b, c, d, e, f, g, h]| {
