@@ -98,7 +98,8 @@ export async function everyday(bench) {
   const visits = [
     ['The workbench, with its sample data and a click on Run', '', async (page) => {
       await page.getByRole('button', { name: /^Run/ }).first().click();
-      await page.getByRole('grid').waitFor();
+      // This looks at every frame, where a locator would back off to twice a second.
+      await page.waitForFunction(() => document.querySelector('[role=grid]'));
     }],
     ['skep.js, `select 1`', 'api.html', async (page) => hive(await openSession(page, {}), 'select 1')],
     ['DuckDB-Wasm, `select 1`', `duckdb/${CURRENT}/`, async (page) => (await DuckDb.start(page)).time('select 1')],

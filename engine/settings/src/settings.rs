@@ -71,6 +71,11 @@ impl Settings {
         }
     }
 
+    /// For a key that has no default, and so is not among [`keys`](crate::keys).
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.lookup(name).map(|(value, _)| value)
+    }
+
     /// The layer that a key's value comes from, if it has one.
     pub fn layer(&self, name: &str) -> Option<Layer> {
         self.lookup(name).map(|(_, layer)| layer)

@@ -76,8 +76,11 @@ async fn copy(data: &JsValue, writer: &mut BlockWriter, host: &Host, report: &dy
 /// Starts at once, rather than when it is awaited.
 fn read_piece(data: &JsValue, start: f64, end: f64) -> impl Future<Output = Result<Uint8Array, JsValue>> {
     let blob = data.dyn_ref::<Blob>().filter(|_| start < end);
-    let reading =
-        blob.map(|blob| blob.slice_with_f64_and_f64(start, end).map(|piece| JsFuture::from(piece.array_buffer())));
+    // A slice costs a call to the browser's process, as much as reading a small file.
+    let piece = |blob: &Blob| {
+        if end - start == blob.size() { Ok(blob.clone()) } else { blob.slice_with_f64_and_f64(start, end) }
+    };
+    let reading = blob.map(|blob| piece(blob).map(|piece| JsFuture::from(piece.array_buffer())));
     async move {
         match reading {
             Some(reading) => Ok(Uint8Array::new(&reading?.await?)),

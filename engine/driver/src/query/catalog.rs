@@ -23,7 +23,7 @@ pub struct WarehouseCatalog<'a> {
 pub(super) fn with_session_properties(mut format: StorageFormat, settings: &Settings) -> StorageFormat {
     for key in ["orc.compress", "orc.force.positional.evolution", "parquet.compression", "parquet.column.index.access"]
     {
-        if let Some((_, value)) = settings.show(key).unwrap_or_default().split_once('=') {
+        if let Some(value) = settings.text(key) {
             format.properties.entry(key.into()).or_insert_with(|| value.into());
         }
     }

@@ -31,7 +31,7 @@ impl Planner<'_> {
     /// Each list of DISTINCT arguments is grouped in a branch of its own, and the other calls in one more. A row has NULLs
     /// for the columns of the other branches, so equal values meet in one reducer. Leaves `stage` with partial results.
     pub(super) fn spread_distinct(&mut self, stream: Stream, stage: &mut Stage) -> Result<Stream> {
-        let mut lists: Vec<(Vec<Expr>, Vec<(ColumnId, Expr)>)> = Vec::new();
+        let mut lists: Vec<(Vec<Expr>, Vec<_>)> = Vec::new();
         for (_, call, _) in stage.calls.iter_mut().filter(|(_, call, _)| call.distinct) {
             let at = lists.iter().position(|(arguments, _)| *arguments == call.arguments).unwrap_or(lists.len());
             lists.extend((at == lists.len()).then(|| (call.arguments.clone(), Vec::new())));
