@@ -25,6 +25,15 @@ test('run gives one result for each statement, up to the first that fails', asyn
   assert.equal(await hive(page, 'show tables'), 'teas\n');
 });
 
+test('a result is plain data, with a byte order mark kept and bad bytes replaced', async (context) => {
+  const page = await site.session(context);
+  const [copy, isSame, replaced] = await page.evaluate(async () => {
+    const [result] = await skep.run("select cast(unhex('EFBBBF41E8') as string)");
+    return [structuredClone(result), result.rows === result.rows.valueOf(), Object.assign(result, { rows: [] }).rows];
+  });
+  assert.deepEqual([copy.stdout, copy.rows, isSame, replaced], ['\uFEFFA\uFFFD\n', [['\uFEFFA\uFFFD']], true, []]);
+});
+
 test('values lose no digits', async (context) => {
   const page = await site.session(context);
   const row = await page.evaluate(async () => {

@@ -68,6 +68,22 @@ test("a script that speaks for its task gets no other table's blocks, and overwr
   assert.equal(await hive(page, 'select * from secret; select count(*) from t'), 'kept\n0\n');
 });
 
+test('the buffers that reach a script hold nothing of earlier statements', async (context) => {
+  const page = await chromium.session(context, { storage: 'memory', workers: 1 });
+  await define(page, `const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data');
+  Object.defineProperty(MessageEvent.prototype, 'data', { get() {
+    const data = get.call(this);
+    if (data?.[1]?.byteLength > 100000) self.seen = new TextDecoder().decode(data[1]).includes('secret') ? 'a secret' : 'its own rows';
+    return data;
+  } });
+  class F { static returns = 'string'; evaluate() { return self.seen ?? 'nothing'; } }`);
+  const rows = (word, count) => `select concat(repeat('${word}', 30), i) s, i from (select posexplode(split(space(${count}), ' ')) as (i, v)) n`;
+  // Each reducer's rows fit in a buffer of the first query, and the later reducers find the script listening.
+  await hive(page, `set mapreduce.job.reduces=5; select max(s) from (${rows('secret', 7500)} distribute by i) t`);
+  const seen = await hive(page, `select f(s) from (${rows('public', 5000)} distribute by i) t`);
+  assert.deepEqual(new Set(seen.trim().split('\n')), new Set(['nothing', 'its own rows']));
+});
+
 test('nothing that a script leaves behind meets the next statement', async (context) => {
   const page = await chromium.session(context);
   await define(page, "class F { static returns = 'int'; evaluate() { return (self.calls = (self.calls ?? 0) + 1); } }");
