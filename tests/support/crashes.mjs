@@ -122,6 +122,8 @@ export const KILLERS = {
     const crashed = page.waitForEvent('crash');
     for (const id of renderers) process.kill(id, 'SIGKILL');
     await crashed;
+    // Until the browser has seen them all go, it may give a dead one to the next tab.
+    while ((await profile.processes('renderer')).some((id) => renderers.includes(id))) await sleep(20);
     await page.close();
   },
   async Browser({ page, profile }, call, delay) {

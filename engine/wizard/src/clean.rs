@@ -61,9 +61,7 @@ impl CleanCopy<'_> {
     pub fn next_chunk(&mut self) -> Result<String, Text> {
         let (draft, mut chunk, mut scratch, mut row) = (self.draft, String::new(), String::new(), Row::default());
         while chunk.len() < CHUNK_BYTES && self.rows.next(&mut row)? {
-            if row.line <= draft.view.skipped_lines
-                || draft.header.as_ref().is_some_and(|header| header.cells == row.cells)
-            {
+            if row.line <= draft.view.skipped_lines || draft.header.as_ref().is_some_and(|header| row.repeats(header)) {
                 continue;
             }
             draft.convert_row(&row, &mut scratch, &mut |value| {

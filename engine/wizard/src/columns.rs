@@ -12,7 +12,7 @@ use crate::{dates, numbers};
 const LARGEST_SCALE: usize = 18;
 
 fn cells(rows: &[Row]) -> impl Iterator<Item = (u32, &str)> {
-    rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, cell.trim())))
+    rows.iter().flat_map(|row| (0..row.cells.len()).map(|column| (row.line, row.cell(column))))
 }
 
 /// Cells that can be read in only one way decide. If there are none and it matters, a note says what was assumed.

@@ -174,10 +174,10 @@ fn take_header(
     let has_header = rows.first().is_some_and(|first| choices.has_header.unwrap_or_else(|| shape::is_header(first)));
     let header = has_header.then(|| rows.remove(0));
     if let Some(line) =
-        rows.iter().find(|row| header.as_ref().is_some_and(|header| header.cells == row.cells)).map(|row| row.line)
+        rows.iter().find(|row| header.as_ref().is_some_and(|header| row.repeats(header))).map(|row| row.line)
     {
         notes.push(text!("Line {line} repeats the header, and is left out.", "第 {line} 行与表头重复，已略去。"));
-        rows.retain(|row| header.as_ref().is_none_or(|header| header.cells != row.cells));
+        rows.retain(|row| header.as_ref().is_none_or(|header| !row.repeats(header)));
     }
     (skipped, header)
 }

@@ -22,9 +22,16 @@ pub struct Row {
 }
 
 impl Row {
-    /// Empty past the end of the row.
+    /// Empty past the end of the row. Files that were joined end to end have byte order marks inside.
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default().trim()
+        let cell = self.cells.get(column).unwrap_or_default();
+        cell.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
+    }
+
+    /// A quote that follows a byte order mark is still in its cell.
+    pub fn repeats(&self, header: &Self) -> bool {
+        let is_same = |column| self.cell(column).trim_matches('"') == header.cell(column).trim_matches('"');
+        self.cells.len() == header.cells.len() && (0..self.cells.len()).all(is_same)
     }
 
     /// Up to the last cell that has something in it.

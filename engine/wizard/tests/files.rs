@@ -28,6 +28,7 @@ fn every_spelling_gives_the_same_rows() {
     for file in [
         "id,name,price,day\n1,\"龙井, 明前\",1234.5,2024-03-28\n2,Assam,,2024-01-02",
         "\u{feff}id,name,price,day,,\r\n1,\"龙井, 明前\",\"¥1,234.50\",2024/3/28,,\r\n,,,,,\r\n2, Assam ,N/A,2024/1/2,,\r\n",
+        "\u{feff}\"id\",name,price,day\n1,\"\u{feff}龙井, 明前\",1234.5,2024-03-28\n\u{feff}\"id\",name,price,day\n\u{feff}2,Assam,,2024-01-02",
         "sep=;\rid;name;price;day\r1;龙井, 明前;1.234,50;28.03.2024\r2;Assam;;02.01.2024\r",
         "Teas\t\t\t\nExported\ttoday\t\t\n\nid\tname\tprice\tday\n1\t龙井, 明前\t1234.5\t3/28/2024 12:00 AM\n2\tAssam\t-\t1/2/2024\n",
         "1|龙井, 明前|1234.5|2024年3月28日\n2|Assam|\\N|2 Jan 2024\n",
