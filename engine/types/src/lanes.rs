@@ -51,6 +51,12 @@ pub fn magnitude(values: &[i64]) -> u64 {
     any_bits(values, |pair| pair ^ (i64x2::splat(0) - shift_down(pair, 63))) as u64
 }
 
+/// The least and the greatest. They are the wrong way round if there are no values.
+#[inline(always)]
+pub fn ends(values: impl Iterator<Item = i64>) -> (i64, i64) {
+    values.fold((i64::MAX, i64::MIN), |(least, most), value| (least.min(value), most.max(value)))
+}
+
 /// Appends `value` so many times.
 #[inline]
 pub fn repeat(value: i64, count: usize, out: &mut Vec<i64>) {

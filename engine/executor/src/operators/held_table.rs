@@ -33,7 +33,8 @@ impl HeldTable {
         let exprs = join.keys.iter().map(|key| &key.held);
         let keys = Batch::new(Evaluator::new(exprs, &ids(&join.held_schema), context)?.evaluate(&batch)?, batch.rows);
         let strict_keys: Vec<usize> = (0..join.keys.len()).filter(|&at| !join.keys[at].null_safe).collect();
-        let (index, classes) = KeyIndex::new(join, &keys);
+        let key_ends: Vec<_> = keys.columns.iter().map(Column::long_ends).collect();
+        let (index, classes) = KeyIndex::new(join, &keys, &key_ends);
         let (mut rows, mut starts) = (Vec::new(), Vec::new());
         if join.kind.emits_right() || join.residual.is_some() {
             let mut classes = classes.unwrap_or_else(|| index.classes(&keys));
@@ -42,7 +43,6 @@ impl HeldTable {
         }
         let is_unique = starts.windows(2).all(|ends| ends[1] - ends[0] <= 1);
         let byte_size = batch.byte_size() + index.byte_size() + 4 * (rows.len() + starts.len());
-        let key_ends = keys.columns.iter().map(Column::long_ends).collect();
         Ok(Self { batch, keys, key_ends, index, strict_keys, rows, starts, is_unique, byte_size })
     }
 

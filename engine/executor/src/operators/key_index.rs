@@ -27,7 +27,7 @@ pub struct Hits {
 
 impl KeyIndex {
     /// Also gives the [`classes`](Self::classes) of `keys`, where they come free.
-    pub fn new(join: &Join, keys: &Batch) -> (Self, Option<Vec<u32>>) {
+    pub fn new(join: &Join, keys: &Batch, key_ends: &[Option<(i64, i64)>]) -> (Self, Option<Vec<u32>>) {
         if join.by_bucket.is_some_and(|by_bucket| by_bucket.merges) {
             // The bucket may be several sorted files.
             let ascending: Vec<_> = keys.columns.iter().map(|key| (key, Direction::ASCENDING)).collect();
@@ -37,7 +37,8 @@ impl KeyIndex {
         if let [key] = &join.keys[..]
             && !key.null_safe
             && key.held.ty.layout() == Layout::Long
-            && let Some(bitmap) = Bitmap::new(keys.filter(&keys.columns[0].validity()).columns[0].longs())
+            && let Some(ends) = key_ends[0]
+            && let Some(bitmap) = Bitmap::new(keys.filter(&keys.columns[0].validity()).columns[0].longs(), ends)
         {
             return (Self::Bitmap(bitmap), None);
         }
@@ -114,9 +115,7 @@ pub struct Bitmap {
 }
 
 impl Bitmap {
-    fn new(keys: &[i64]) -> Option<Self> {
-        let (first, last) =
-            keys.iter().fold((i64::MAX, i64::MIN), |(first, last), &key| (first.min(key), last.max(key)));
+    fn new(keys: &[i64], (first, last): (i64, i64)) -> Option<Self> {
         let span = last.abs_diff(first);
         // Clearing a large bitmap would take longer than joining a classroom's tables.
         let limit = if keys.len() < 32 { 1 << 16 } else { FEW_BITS };

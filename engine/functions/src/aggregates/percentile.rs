@@ -1,7 +1,7 @@
 //! `percentile`, which is exact because it counts each distinct integer.
 
 use skep_error::{Error, Result, text};
-use skep_types::{Column, HiveType, Value, coercion};
+use skep_types::{Column, HiveType, Value, coercion, lanes};
 
 use super::per_group::{Summary, aggregate, doubles_of, list_of_doubles};
 use super::struct_of;
@@ -79,8 +79,7 @@ impl Counts {
 
     /// Values that lie close together are counted rather than sorted.
     fn compact(&mut self) {
-        let widen = |(least, most): (i64, i64), &(value, _): &(i64, i64)| (least.min(value), most.max(value));
-        let (least, most) = self.counts.iter().fold((i64::MAX, i64::MIN), widen);
+        let (least, most) = lanes::ends(self.counts.iter().map(|&(value, _)| value));
         if most.abs_diff(least) < 4 * self.counts.len() as u64 {
             let mut totals = vec![0; most.abs_diff(least) as usize + 1];
             self.counts.drain(..).for_each(|(value, count)| totals[value.abs_diff(least) as usize] += count);

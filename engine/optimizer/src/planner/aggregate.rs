@@ -42,8 +42,9 @@ impl Planner<'_> {
     ) -> Result<Stream> {
         let sees_order = |name: &str| name.starts_with("collect_") || self.context.scripts.get(name).is_some();
         let keeps_order = calls.iter().any(|(_, call)| sees_order(&call.name));
-        let is_plain = grouping.is_none() && self.settings.get(keys::MAP_AGGREGATION);
-        let spreads_distinct = is_plain
+        let starts_in_mappers = grouping.is_some() || self.settings.get(keys::MAP_AGGREGATION);
+        let spreads_distinct = starts_in_mappers
+            && grouping.is_none()
             && keys.is_empty()
             && !keeps_order
             && self.settings.get(keys::SPREAD_DISTINCT)
@@ -52,7 +53,7 @@ impl Planner<'_> {
         let mut stage = Stage { keys, calls: calls.into_iter().map(|(id, call)| (id, call, None)).collect() };
         stream = if spreads_distinct {
             self.spread_distinct(stream, &mut stage)?
-        } else if is_plain || grouping.is_some() {
+        } else if starts_in_mappers {
             self.in_mappers(stream, &mut stage, grouping)?
         } else {
             self.compute_inputs(stream, &mut stage)

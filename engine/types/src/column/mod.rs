@@ -118,10 +118,9 @@ impl Column {
     /// The least and the greatest value, of a column of `i64`. They are the wrong way round if all are NULL.
     pub fn long_ends(&self) -> Option<(i64, i64)> {
         let Data::Long(values) = &self.data else { return None };
-        let widen = |(least, most): (i64, i64), value: i64| (least.min(value), most.max(value));
         Some(match &self.nulls {
-            None => values.iter().copied().fold((i64::MAX, i64::MIN), widen),
-            Some(nulls) => nulls.valid_indices().map(|row| values[row]).fold((i64::MAX, i64::MIN), widen),
+            None => crate::lanes::ends(values.iter().copied()),
+            Some(nulls) => crate::lanes::ends(nulls.valid_indices().map(|row| values[row])),
         })
     }
 

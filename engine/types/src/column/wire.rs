@@ -59,8 +59,7 @@ fn write_integers(out: &mut Vec<u8>, tag: u8, values: &[i64]) {
             bytes.copy_from_slice(&value.wrapping_sub(least).to_le_bytes()[..BYTES]);
         }
     }
-    let (least, most) =
-        values.iter().fold((i64::MAX, i64::MIN), |(least, most), &value| (least.min(value), most.max(value)));
+    let (least, most) = lanes::ends(values.iter().copied());
     let width = most.abs_diff(least).checked_ilog2().map_or(1, |bit| (bit / 8 + 1).next_power_of_two());
     out.extend([tag, width as u8]);
     out.extend(least.to_le_bytes());
